@@ -1,0 +1,1 @@
+"""Verified problem sets, marking memos and checked derivations for linear regression."""

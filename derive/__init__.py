@@ -1,0 +1,1 @@
+"""Terms, formulas, the prover, the book of proofs and the checker of derivations."""

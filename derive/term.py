@@ -1,0 +1,171 @@
+"""A formula as a small frozen tree that keeps the order its author wrote."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Self, TypeAlias
+
+Index: TypeAlias = str | int | None  # a running letter, a row (0 is the new point), or none
+Operand: TypeAlias = "Term | int | Fraction"
+
+
+class Term:
+    """Python's operators build the tree; nothing is ever simplified."""
+
+    def __add__(self, other: Operand) -> Op:
+        return op("+", self, other)
+
+    def __radd__(self, other: Operand) -> Op:
+        return op("+", other, self)
+
+    def __sub__(self, other: Operand) -> Op:
+        return op("-", self, other)
+
+    def __rsub__(self, other: Operand) -> Op:
+        return op("-", other, self)
+
+    def __mul__(self, other: Operand) -> Op:
+        return op("*", self, other)
+
+    def __rmul__(self, other: Operand) -> Op:
+        return op("*", other, self)
+
+    def __truediv__(self, other: Operand) -> Op:
+        return op("/", self, other)
+
+    def __rtruediv__(self, other: Operand) -> Op:
+        return op("/", other, self)
+
+    def __pow__(self, other: Operand) -> Op:
+        return op("^", self, other)
+
+    def __neg__(self) -> Op:
+        return op("neg", self)
+
+    @property
+    def T(self) -> Op:
+        return op("T", self)
+
+
+@dataclass(frozen=True)
+class Num(Term):
+    """An exact number, with the digits that stand for it in print."""
+
+    value: Fraction
+    text: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class Symbol(Term):
+    """A letter. `name` is how a student types it; a `#` in `tex` marks the place of the index."""
+
+    name: str
+    tex: str = field(compare=False)
+    index: Index = None
+    shape: tuple[str, str] | None = None  # rows and columns of a matrix, as in ("n", "p")
+
+    def at(self, index: Index) -> Self:
+        """The same thing for another observation."""
+        return replace(self, index=index)
+
+
+@dataclass(frozen=True)
+class Quantity(Symbol):
+    """A letter that stands for a formula."""
+
+    definition: Term = field(kw_only=True, hash=False, repr=False)
+
+    def at(self, index: Index) -> Self:
+        return replace(self, index=index, definition=reindex(self.definition, self.index, index))
+
+
+@dataclass(frozen=True)
+class Op(Term):
+    """An operation, function or relation applied to its arguments."""
+
+    op: str
+    args: tuple[Term, ...]
+
+
+def term(value: Operand) -> Term:
+    return value if isinstance(value, Term) else Num(Fraction(value))
+
+
+def op(name: str, *args: Operand) -> Op:
+    return Op(name, tuple(map(term, args)))
+
+
+def define(
+    name: str, tex: str, definition: Term, index: Index = None, shape: tuple[str, str] | None = None
+) -> Quantity:
+    return Quantity(name, tex, index, shape, definition=definition)
+
+
+def Sum(body: Operand, over: str = "i") -> Op:
+    """The sum over all n observations."""
+    return op("sum", body, Symbol(over, over))
+
+
+def Partial(body: Operand, variable: Term) -> Op:
+    return op("partial", body, variable)
+
+
+def Matrix(rows: Iterable[Iterable[Operand]]) -> Op:
+    """A matrix written out in full."""
+    return op("matrix", *(op("row", *row) for row in rows))
+
+
+def total(terms: Iterable[Term]) -> Term:
+    """a + b + c, written out."""
+    first, *rest = terms
+    return sum(rest, first)
+
+
+def _function(name: str) -> Callable[..., Op]:
+    return lambda *args: op(name, *args)
+
+
+sqrt, Abs, ln, exp = map(_function, ("sqrt", "abs", "ln", "exp"))
+E, Var, Cov = map(_function, ("E", "Var", "Cov"))
+inv, tr, det = map(_function, ("inv", "tr", "det"))
+RELATIONS = ("=", "!=", "<", "<=", ">", ">=", "~")
+Eq, Ne, Lt, Le, Gt, Ge, Follows = map(_function, RELATIONS)
+
+
+def is_op(node: Term, *names: str) -> bool:
+    return isinstance(node, Op) and node.op in names
+
+
+def reindex(node: Term, old: Index, new: Index) -> Term:
+    """Rename a free index. A sum over the old one binds it, and is left alone."""
+    match node:
+        case Symbol() if node.index == old and old is not None:
+            return node.at(new)
+        case Op("sum", (_, Symbol(bound))) if bound == old:
+            return node
+        case Op("sum", (body, Symbol(bound))) if bound == new:
+            fresh = bound + "'"  # or the sum would capture the new index
+            return Sum(reindex(reindex(body, bound, fresh), old, new), fresh)
+        case Op(name, args):
+            return Op(name, tuple(reindex(arg, old, new) for arg in args))
+    return node
+
+
+def substitute(node: Term, replacements: Mapping[Term, Term]) -> Term:
+    """Replace whole subtrees, outermost first."""
+    if node in replacements:
+        return replacements[node]
+    if isinstance(node, Op):
+        return Op(node.op, tuple(substitute(arg, replacements) for arg in node.args))
+    return node
+
+
+def operands(node: Term) -> Iterator[Term]:
+    """What a calculator must be handed to work the formula out: its letters and its totals."""
+    if isinstance(node, Op) and node.op != "sum":
+        for arg in node.args:
+            yield from operands(arg)
+    elif not isinstance(node, Num):
+        yield node

@@ -1,0 +1,1 @@
+"""Data, exact fits, questions, papers and marking."""
