@@ -1,0 +1,34 @@
+"""What the numbers are about."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str  # a singular noun phrase that reads well after "the" and after "the mean": "monthly rent"
+    unit: str = ""  # as it follows a number: "kg", "hours", "thousand rand", "%"
+    one: str = "one unit"  # as in "when it rises by ...": "1 kg", "one hour", "one percentage point"
+    low: float | None = None  # the range of believable values
+    high: float | None = None
+    direction: int = 0  # of a predictor: 1 if the response should rise with it, -1 if fall, 0 if either
+    levels: tuple[str, ...] = ()  # of an indicator: what 0 and 1 stand for
+
+    @property
+    def label(self) -> str:
+        """For an axis."""
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    @property
+    def change_unit(self) -> str:
+        return "percentage points" if self.unit == "%" else self.unit
+
+
+@dataclass(frozen=True)
+class Story:
+    id: str
+    title: str
+    setting: str  # a sentence or two on who collected the data and why, with no sample size and no symbols
+    case: str  # what a row is: "shop"
+    cases: str
+    response: Variable
+    predictors: tuple[Variable, ...]  # one for each variable on the right of the model, in order
