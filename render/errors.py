@@ -1,0 +1,2 @@
+class RenderError(Exception):
+    """Something could not be printed. The message is for the user."""

@@ -1,0 +1,200 @@
+"""The decisions about a page that do not depend on who sets it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import zip_longest
+from math import ceil
+from typing import TypeVar
+
+from render.document import (
+    Answer,
+    Block,
+    Document,
+    Heading,
+    Listing,
+    Math,
+    Note,
+    PageBreak,
+    Paragraph,
+    Part,
+    Question,
+    Rich,
+    Space,
+    Table,
+    Ticks,
+)
+from render.errors import RenderError
+from render.maths.shape import shape, text_width
+
+Item = TypeVar("Item")
+
+ROOM = 35  # ems across the narrowest column of text, a Part's answer
+PAGE_LINES = 44  # of a table, leaving room for a heading above it
+LONG_FORMULA = 14  # ems, past which a formula is given places to break
+LISTING_WIDTH = 130  # characters, past which shrinking would be illegible
+_LONG_WORD = re.compile(r"(\S{26,})")
+
+
+@dataclass(frozen=True)
+class Ask(Paragraph):
+    """A paragraph that carries its Part's number on the left, or its marks on the right."""
+
+    number: str = ""
+    marks: int | None = None
+
+
+def labelled(part: Part) -> tuple[Block, ...]:
+    """The number stands by the first line, and the marks end the last paragraph before the answer."""
+    blocks = list(part.blocks)
+    if not blocks or not isinstance(blocks[0], Paragraph):
+        blocks.insert(0, Paragraph(()))
+    last = 0
+    for index, block in enumerate(blocks):
+        if isinstance(block, Answer | Space):
+            break
+        if isinstance(block, Paragraph) and not block.ticks:
+            last = index
+    for index in {0, last}:
+        block = blocks[index]
+        assert isinstance(block, Paragraph)
+        blocks[index] = Ask(block.text, block.ticks, "" if index else part.number, part.marks if index == last else None)
+    return tuple(blocks)
+
+
+def with_keeps(blocks: tuple[Block, ...]) -> Iterator[tuple[Block, bool]]:
+    """Each block, and whether it must share a page with the start of the next."""
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if following is None or isinstance(following, Heading | Question | PageBreak):
+            yield block, isinstance(block, Heading) and isinstance(following, Heading | Question)
+        elif isinstance(block, Paragraph):
+            opening = isinstance(block, Ask) and bool(block.number)
+            yield block, opening or not isinstance(following, Paragraph | Part)
+        else:
+            leads = isinstance(following, Note | Answer | Space) and not isinstance(block, Note | Answer | Space | Part)
+            yield block, leads or isinstance(block, Heading)
+
+
+def headings(blocks: tuple[Block, ...]) -> Iterator[Heading]:
+    for block in blocks:
+        if isinstance(block, Heading):
+            yield block
+        elif isinstance(block, Question | Part | Answer):
+            yield from headings(block.blocks)
+
+
+def in_rows(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def tick_rows(ticks: Ticks) -> list[Sequence[str]]:
+    return in_rows(ticks, 2 if all(len(tick) <= 2 for tick in ticks) else 1)
+
+
+def breakable(text: str) -> list[str]:
+    """The text, cut wherever a word too long for a line may break."""
+    parts = [""]
+    for index, run in enumerate(_LONG_WORD.split(text)):
+        first, *others = re.findall(r".{1,6}[\u0300-\u036f]*", run) if index % 2 else [run]
+        parts[-1] += first
+        parts += others
+    return parts
+
+
+def rich_width(rich: Rich) -> float:
+    width = 0.0
+    for item in rich:
+        width += shape(item.tex).width if isinstance(item, Math) else text_width(getattr(item, "text", item))  # type: ignore[arg-type]
+    return width
+
+
+def _unbreakable_width(rich: Rich) -> float:
+    words = (word for item in rich if not isinstance(item, Math) for word in str(getattr(item, "text", item)).split())
+    formulas = (min(shape(item.tex).width, ROOM) for item in rich if isinstance(item, Math))
+    return max((*(1.15 * text_width(word[:26]) for word in words), *formulas), default=0)
+
+
+def all_rows(table: Table) -> list[tuple[Rich, ...]]:
+    return [row for row in (table.head, *table.rows, table.foot) if row]
+
+
+def squared(table: Table) -> Table:
+    """The table with a cell in every place, and an alignment for every column."""
+    count = max(map(len, all_rows(table)), default=1)
+    if len(table.align) == count and not table.align.strip("lcr") and all(len(row) == count for row in all_rows(table)):
+        return table
+
+    def fill(row: tuple[Rich, ...]) -> tuple[Rich, ...]:
+        return row + ((),) * (count - len(row))
+
+    align = re.sub("[^lcr]", "l", table.align).ljust(count, "l")[:count]
+    head, foot = (row and fill(row) for row in (table.head, table.foot))
+    return replace(table, head=head, rows=tuple(map(fill, table.rows)), foot=foot, align=align)
+
+
+def column_widths(table: Table) -> list[float | None]:
+    """For each column that must wrap, its width in ems: the widest give way first, and never inside a word."""
+    columns = list(zip(*all_rows(table), strict=True)) or [((),)] * len(table.align)
+    natural = [max(map(rich_width, column)) for column in columns]
+    room = ROOM + 2 - len(columns)
+    if sum(natural) <= room:
+        return [None] * len(columns)
+    least = [min(wide, max(map(_unbreakable_width, column))) for wide, column in zip(natural, columns, strict=True)]
+    widths = natural
+    for cap in range(ROOM, 4, -1):
+        widths = [min(wide, max(cap, narrow)) for wide, narrow in zip(natural, least, strict=True)]
+        if sum(widths) <= room:
+            break
+    return [round(width, 1) if width < wide else None for width, wide in zip(widths, natural, strict=True)]
+
+
+def table_pages(table: Table, widths: list[float | None]) -> list[Table]:
+    """A table longer than a page as several, each under the same head."""
+
+    def lines(row: tuple[Rich, ...]) -> float:
+        wrapped = (ceil(rich_width(cell) / width) for cell, width in zip(row, widths, strict=True) if width)
+        tall = any(isinstance(item, Math) and "frac" in item.tex for cell in row for item in cell)
+        return max((1.4 if tall else 1, *wrapped))
+
+    if len(table.rows) < PAGE_LINES / 2 and not any(widths):
+        return [table]
+    heights = [lines(row) for row in table.rows]
+    limit = PAGE_LINES if sum(heights) <= PAGE_LINES else PAGE_LINES - 4
+    runs: list[list[tuple[Rich, ...]]] = [[]]
+    used = 0.0
+    for row, height in zip(table.rows, heights, strict=True):
+        if runs[-1] and used + height > limit:
+            runs.append([])
+            used = 0
+        runs[-1].append(row)
+        used += height
+    pages = [Table(table.head, tuple(run), table.align) for run in runs]
+    pages[0] = replace(pages[0], caption=table.caption)
+    pages[-1] = replace(pages[-1], foot=table.foot, ticks=table.ticks)
+    return pages
+
+
+def listing_pages(listing: Listing) -> list[Sequence[str]]:
+    """Lines of one length, so that every page of a listing shrinks alike."""
+    source = listing.text.expandtabs().strip("\n").splitlines()
+    lines = [str(cut) for line in source for cut in in_rows(line.rstrip() or " ", LISTING_WIDTH)]
+    width = max(map(len, lines), default=0)
+    return in_rows([line.ljust(width) for line in lines], PAGE_LINES + 4)
+
+
+def running_title(document: Document) -> str:
+    return document.title if len(document.title) <= 44 else document.title[:42].rstrip() + "…"
+
+
+def logo_name(logo: bytes) -> str:
+    for signature, suffix in ((b"\x89PNG", "png"), (b"\xff\xd8", "jpg")):
+        if logo.startswith(signature):
+            return f"logo-{sha256(logo).hexdigest()[:8]}.{suffix}"
+    raise RenderError("The logo is neither a PNG nor a JPEG picture. Save it as one of those.")
+
+
+def attachments(document: Document) -> dict[str, bytes]:
+    """The files that must lie beside the document's source, by name."""
+    logo = document.cover.logo if document.cover else b""
+    return {logo_name(logo): logo} if logo else {}
