@@ -12,6 +12,7 @@ class Variable:
     high: float | None = None
     direction: int = 0  # of a predictor: 1 if the response should rise with it, -1 if fall, 0 if either
     levels: tuple[str, ...] = ()  # of an indicator: what 0 and 1 stand for
+    decimals: int | None = None  # the most that it is recorded to: 0 for a count
 
     @property
     def label(self) -> str:
@@ -32,3 +33,6 @@ class Story:
     cases: str
     response: Variable
     predictors: tuple[Variable, ...]  # one for each variable on the right of the model, in order
+    shapes: tuple[str, ...] = ()  # which of origin, exponential, power and repeats make sense besides a line
+    bend: int = 0  # if a curve makes sense: 1 where it would open upwards, -1 downwards
+    timed: bool = False  # the rows are in time order, so the errors may drift
