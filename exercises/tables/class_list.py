@@ -1,0 +1,115 @@
+"""The students of a class, as a registry, Moodle, Canvas or Blackboard lists them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from exercises import limits
+from exercises.errors import InputError
+from exercises.model.terms import folded
+from exercises.tables.table import Table
+
+# Headings without their spaces and punctuation, the best first. A registry's "ID number" may be a national one,
+# and Canvas's "ID" is its own.
+_NUMBER = "(number|num|no|nr|id|code)"
+_IDS = (
+    f"(student|stud|stu|learner|candidate|matric|matriculation|registration|reg|enrolment|enrollment|roll){_NUMBER}+",
+    "sisuserid|orgdefinedid|studentenommer|sid",
+    "idnumber|idno",
+    "id|userid",
+    "username|sisloginid|loginid|login",
+    "number|identifier",
+    "emailaddress|email",
+)
+_FIRST, _LAST = "(student)?(first|given|fore)(names?)?", "(student)?(last|surname|family)(name)?"
+_WHOLE = "(student|learner|candidate)?(full)?names?|name(and)?surname|surname(and)?(initials|names?)"
+_NAMES = (
+    (_FIRST, _LAST),
+    ("names?", _LAST),
+    (_WHOLE,),
+    ("initials", _LAST),
+    ("student|learner|candidate",),
+    (_LAST,),
+    (_FIRST,),
+)
+_NOT_STUDENTS = {"", "student, test", "test student"}
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str = ""
+
+
+def _column(table: Table, patterns: Sequence[str]) -> int | None:
+    """The best-headed column that is not empty."""
+    headings = [re.sub(r"[\W_]", "", folded(heading).replace("#", "no")) for heading in table.header]
+    found = (j for pattern in patterns for j, heading in enumerate(headings) if re.fullmatch(pattern, heading))
+    return next((j for j in found if any(table.column(j))), None)
+
+
+def _name_columns(table: Table, id_column: int) -> list[int]:
+    """The first way of naming students for which the table has every column."""
+    for way in _NAMES:
+        columns = [j for pattern in way if (j := _column(table, [pattern])) is not None and j != id_column]
+        if len(columns) == len(way):
+            return columns
+    return []
+
+
+def _names(table: Table, id_column: int) -> list[str]:
+    parts = _name_columns(table, id_column)
+    names = [" ".join(" ".join(row[j] for j in parts).split()) for row in table.rows]
+    if _is_canvas(table):  # which sorts by "Surname, Name"
+        return [" ".join(reversed(name.split(", ", 1))) for name in names]
+    return names
+
+
+def _is_canvas(table: Table) -> bool:
+    return table.find("student") == 0 and table.find("id") is not None and table.find("section") is not None
+
+
+def _is_student(row: Sequence[str], canvas: bool) -> bool:
+    """Not the rows that a gradebook adds of its own."""
+    if folded(row[0]) == "points possible" or any(cell.endswith("_previewuser") for cell in row):
+        return False
+    return not (canvas and folded(row[0]) in _NOT_STUDENTS)
+
+
+def _students_only(table: Table) -> Table:
+    canvas = _is_canvas(table)
+    kept = [i for i, row in enumerate(table.rows) if _is_student(row, canvas)]
+    if not kept:
+        raise InputError(f"{table.name} lists no students. Add a row for each, below the column names.")
+    limits.VARIANTS.check(len(kept), table.name)
+    return Table(table.name, table.header, tuple(table.rows[i] for i in kept), tuple(table.numbers[i] for i in kept))
+
+
+def _check_ids(table: Table, j: int) -> None:
+    rows: dict[str, list[int]] = {}
+    for i, cell in enumerate(table.column(j)):
+        if not cell:
+            raise InputError(f"{table.place(i, j)}: the id is missing. Fill it in, or delete the row.")
+        if re.fullmatch(r"\d[.,]\d+[eE]\+\d+", cell):
+            raise InputError(f'{table.place(i, j)}: a spreadsheet has cut the id to "{cell}". Export the list again.')
+        rows.setdefault(folded(cell), []).append(i)  # ids name files, and some disks ignore letter case
+    repeated = [
+        " and ".join(f'"{table.rows[i][j]}" in row {table.numbers[i]}' for i in same[:4])
+        for same in rows.values()
+        if len(same) > 1
+    ]
+    if repeated:
+        listed = "; ".join(repeated[:10]) + f"; and {len(repeated) - 10} more" * (len(repeated) > 10)
+        raise InputError(f"{table.name} repeats an id: {listed}. Give each student one row and an id of their own.")
+
+
+def read_class_list(table: Table) -> tuple[Student, ...]:
+    table = _students_only(table)
+    j = _column(table, _IDS)
+    if j is None and (j := table.find("student")) is not None and not all(re.search(r"\d", c) for c in table.column(j)):
+        j = None
+    if j is None:
+        listed = ", ".join(f'"{heading}"' for heading in table.header[:12])
+        raise InputError(f'{table.name} has no column of student numbers among {listed}. Head that column "id".')
+    _check_ids(table, j)
+    return tuple(map(Student, table.column(j), _names(table, j)))
