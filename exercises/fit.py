@@ -24,21 +24,36 @@ def dot(a: Sequence[int], b: Sequence[int]) -> int:
     return sum(map(mul, a, b))
 
 
-def adjugate(matrix: Grid) -> tuple[Grid, int]:
-    """The adjugate and determinant of a Gram matrix, by Bareiss's elimination, whose divisions are exact."""
-    size, previous = len(matrix), 1
-    rows = [[*row, *(int(i == j) for j in range(size))] for i, row in enumerate(matrix)]
-    for i in range(size):
+def products(columns: Grid) -> Grid:
+    lower = [[dot(a, b) for b in columns[: i + 1]] for i, a in enumerate(columns)]
+    return [[*row, *(below[i] for below in lower[i + 1 :])] for i, row in enumerate(lower)]
+
+
+def triangular(gram: Grid) -> Grid:
+    """Bareiss's elimination, whose divisions are exact. Row i starts on the diagonal, with the i-th leading minor."""
+    rows, previous = [row[i:] for i, row in enumerate(gram)], 1
+    for i in range(len(rows) - 1):
         lead = rows[i]
-        pivot = lead[i]
+        pivot = lead[0]
         if pivot == 0:
             raise Collinear(i)
-        rows = [
-            row if row is lead else [(pivot * a - row[i] * b) // previous for a, b in zip(row, lead, strict=True)]
-            for row in rows
-        ]
+        for j in range(1, len(lead)):
+            rows[i + j] = [(pivot * a - lead[j] * b) // previous for a, b in zip(rows[i + j], lead[j:], strict=True)]
         previous = pivot
-    return [row[size:] for row in rows], previous
+    return rows
+
+
+def adjugate(triangle: Grid) -> Grid:
+    """The adjugate of a Gram matrix, by back substitution from its `triangular` form."""
+    size = len(triangle)
+    minors = [1, *(row[0] for row in triangle)]
+    rows = [[0] * size for _ in range(size)]
+    for i in reversed(range(size)):
+        lead = triangle[i][1 : size - i]
+        for j in reversed(range(i, size)):
+            unit = minors[i] * minors[size] if i == j else 0
+            rows[i][j] = rows[j][i] = (unit - dot(lead, rows[j][i + 1 :])) // minors[i + 1]
+    return rows
 
 
 class Fit:
@@ -51,14 +66,21 @@ class Fit:
         self.df = self.n - self.p
         ones = [Column("(Intercept)", (Fraction(1),) * self.n)] * design.intercept
         self.columns = [*ones, *design.predictors]
-        whole = [column.integers for column in (*self.columns, design.response)]
         # The sums of products of the columns made whole, with y's last.
-        self._gram = gram or [[dot(a, b) for b in whole] for a in whole]
-        self._scales = [column.scale for column in self.columns]
-        self._adjugate, self._determinant = adjugate([row[:-1] for row in self._gram[:-1]])
-        self._solution = [dot(row, self._gram[-1]) for row in self._adjugate]
+        self._gram = gram or products([column.integers for column in (*self.columns, design.response)])
+        self._scales = [1] * design.intercept + [column.scale for column in design.predictors]
+        self._triangle = triangular(self._gram)
+        self._determinant = self._triangle[-2][0] if self.p else 1
         self._denominator = self._determinant * design.response.scale
         self._subsets: dict[tuple[int, ...], Fit] = {}
+
+    @cached_property
+    def _adjugate(self) -> Grid:
+        return adjugate(self._triangle[:-1])
+
+    @cached_property
+    def _solution(self) -> list[int]:
+        return [dot(row, self._gram[-1]) for row in self._adjugate]
 
     def using(self, predictors: Sequence[int]) -> Fit:
         chosen = tuple(predictors)
@@ -98,8 +120,7 @@ class Fit:
 
     @cached_property
     def sse(self) -> Fraction:
-        explained = dot(self._solution, self._gram[-1])
-        return self.yty - Fraction(explained, self._denominator * self.design.response.scale)
+        return Fraction(self._triangle[-1][0], self._denominator * self.design.response.scale)
 
     @cached_property
     def sst(self) -> Fraction:
@@ -133,9 +154,8 @@ class Fit:
     @cached_property
     def h(self) -> list[Fraction]:
         """The diagonal of the hat matrix, which is never formed."""
-        return [
-            Fraction(dot(row, [dot(line, row) for line in self._adjugate]), self._determinant) for row in self._rows
-        ]
+        half = [[*(2 * a for a in line[:i]), line[i]] for i, line in enumerate(self._adjugate)]  # it is symmetric
+        return [Fraction(dot(row, [dot(line, row) for line in half]), self._determinant) for row in self._rows]
 
     def predict(self, point: Sequence[Fraction]) -> Fraction:
         """ŷ at a value of each predictor."""

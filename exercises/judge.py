@@ -25,13 +25,14 @@ def _centred(column: Column, centre: bool) -> tuple[Array, Fraction]:
 class Judge:
     """It has `Fit`'s names, and the statistics built on them."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, centred: Sequence[tuple[Array, Fraction]] = ()) -> None:
+        """`centred` hands on the response and predictors, where another judge has them in floats already."""
         self.design = design
         self.n, self.k = len(design.response.values), len(design.predictors)
         self.p = self.k + design.intercept
         self.df = self.n - self.p
-        self._y, self._y_origin = _centred(design.response, design.intercept)
-        shifted = [_centred(column, design.intercept) for column in design.predictors]
+        self._columns = centred or [_centred(x, design.intercept) for x in (design.response, *design.predictors)]
+        (self._y, self._y_origin), *shifted = self._columns
         self._origins = [origin for _, origin in shifted]
         self._X = np.array([*[np.ones(self.n)] * design.intercept, *(x for x, _ in shifted)]).reshape(-1, self.n).T
         self._Q, self._R = np.linalg.qr(self._X)
@@ -45,21 +46,30 @@ class Judge:
     def using(self, predictors: Sequence[int]) -> Judge:
         chosen = tuple(predictors)
         if chosen not in self._subsets:
-            self._subsets[chosen] = Judge(self.design.using(chosen))
+            self._subsets[chosen] = Judge(self.design.using(chosen), [self._columns[j] for j in (0, *chosen)])
         return self._subsets[chosen]
 
     def without(self, row: int) -> Judge:
         return Judge(self.design.without(row))
 
     def explaining(self, j: int) -> Judge:
-        return Judge(self.design.explaining(j))
+        return Judge(self.design.explaining(j), [self._columns[j], *self._columns[1:j], *self._columns[j + 1 :]])
+
+    @cached_property
+    def condition(self) -> float:
+        """The condition number of X, with its columns shifted and of one length."""
+        return float(np.linalg.cond(self._R / np.linalg.norm(self._R, axis=0)))
+
+    @property
+    def length(self) -> float:
+        """Of y, as it is shifted here. Rounding errors are in proportion to it."""
+        return float(np.linalg.norm(self._y))
 
     @cached_property
     def tolerance(self) -> float:
         """The relative error that rounding can explain, given how nearly collinear X is and how close the fit."""
-        condition = float(np.linalg.cond(self._R / np.linalg.norm(self._R, axis=0)))
-        closeness = (float(self._y @ self._y) / self.sse) ** 0.5 if self.sse > EPSILON**1.5 * self.sst else 1
-        return max(1e-9, 100 * EPSILON * condition * closeness)
+        closeness = self.length / float(self.sse**0.5) if self.sse > EPSILON**1.5 * self.sst else 1
+        return max(1e-9, 100 * EPSILON * self.condition * closeness)
 
     @cached_property
     def y(self) -> Array:
@@ -88,6 +98,8 @@ class Judge:
 
     @cached_property
     def _R_inverse(self) -> Array:
+        if not np.diag(self._R).all():  # columns that differ only beyond a float's digits
+            return np.full_like(self._R, np.nan)
         return np.linalg.inv(self._R).astype(np.float64)
 
     @cached_property

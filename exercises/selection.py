@@ -1,6 +1,6 @@
 """Forward, backward and stepwise selection by partial F: one move a step, then refit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf
@@ -64,20 +64,35 @@ def _stage(fit: Fit | Judge, action: Action, model: Columns, pool: Sequence[Colu
     return Stage(action, model, candidates, chosen, chosen.p < alpha if action == "add" else chosen.p > alpha)
 
 
-def select(fit: Fit | Judge, method: Method, enter: float = 0.05, remove: float = 0.10) -> Iterator[Stage]:
-    """Every comparison made, the last one's `outcome` being the model chosen."""
-    pool = list(terms(fit).values())
+def _movable(products: dict[Columns, Set[Hashable]], action: Action, model: Columns) -> list[Columns]:
+    """An interaction enters only after the terms inside it, and leaves before them."""
+    inside = {term: parts for term, parts in products.items() if term[0] in model}
+    outside = {term: parts for term, parts in products.items() if term not in inside}
+    if action == "add":
+        return [term for term, parts in outside.items() if not any(other < parts for other in outside.values())]
+    return [term for term, parts in inside.items() if not any(parts < other for other in inside.values())]
+
+
+def select(
+    fit: Fit | Judge, method: Method, enter: float = 0.05, remove: float = 0.10, products: Sequence[Set[Hashable]] = ()
+) -> Iterator[Stage]:
+    """Every comparison made, the last one's `outcome` being the model chosen.
+
+    `products` holds the variables that each term multiplies. Without it they are read from names such as x1:x2.
+    """
+    named = terms(fit)
+    pool = dict(zip(named.values(), products or [set(name.split(":")) for name in named], strict=True))
     model: Columns = tuple(range(1, fit.k + 1)) if method == "backward" else ()
     newest: Columns = ()
     seen = {model}
     while True:
         # The newest has just passed a stricter test, so it cannot leave.
-        while method != "forward" and (inside := [term for term in pool if term[0] in model and term != newest]):
+        while method != "forward" and (inside := [term for term in _movable(pool, "remove", model) if term != newest]):
             yield (stage := _stage(fit, "remove", model, inside, remove))
             if not stage.moves:
                 break
             model, newest = stage.outcome, ()
-        if method == "backward" or not (outside := [term for term in pool if term[0] not in model]):
+        if method == "backward" or not (outside := _movable(pool, "add", model)):
             return
         yield (stage := _stage(fit, "add", model, outside, enter))
         if not stage.moves or stage.outcome in seen:

@@ -12,7 +12,7 @@ from exercises.dataset import Column, Dataset, Design
 from exercises.errors import InputError, did_you_mean
 from exercises.model.syntax import Node
 from exercises.model.terms import FACTORS, Model, column_named, folded, read_model
-from exercises.model.values import DECIMAL, shortened, values
+from exercises.model.values import DECIMAL, bounded, shortened, values
 
 Data: TypeAlias = Mapping[str, Sequence[str]]
 Named: TypeAlias = list[tuple[str, list[Fraction]]]
@@ -83,6 +83,15 @@ def _column(name: str, exact: Sequence[Fraction], term: str = "") -> Column:
     return Column(name, tuple(exact), term)
 
 
+def _product(name: str, factors: Sequence[list[Fraction]]) -> list[Fraction]:
+    if len(factors) == 1:
+        return factors[0]
+    try:
+        return [bounded(prod(row, start=Fraction(1))) for row in zip(*factors, strict=True)]
+    except OverflowError:
+        raise InputError(f"{name} goes beyond 10^±{limits.EXPONENT.most}. {limits.EXPONENT.remedy}") from None
+
+
 def _predictors(model: Model, data: Data, rows: Data) -> tuple[Column, ...]:
     columns: list[Column] = []
     has_constant = model.intercept
@@ -99,11 +108,12 @@ def _predictors(model: Model, data: Data, rows: Data) -> tuple[Column, ...]:
                 parts.append(_numeric(node, rows))
         limits.PREDICTORS.check(len(columns) + prod(map(len, parts)), "The model")
         label = ":".join(node.spelt() for node in term)
+        if any(label == (column.term or column.name) for column in columns):
+            raise InputError(f'Two terms of the model are named "{label}". Rename the column of that name.')
         for choice in product(*reversed(parts)):  # the first variable changes fastest
             names, factors = zip(*reversed(choice), strict=True)
-            exact = factors[0] if len(factors) == 1 else list(map(prod, zip(*factors, strict=True)))
             name = ":".join(names)
-            columns.append(_column(name, exact, "" if name == label else label))
+            columns.append(_column(name, _product(name, factors), "" if name == label else label))
     return tuple(columns)
 
 

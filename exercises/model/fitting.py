@@ -5,7 +5,7 @@ from fractions import Fraction
 from exercises.dataset import Dataset, Design
 from exercises.errors import InputError
 from exercises.fit import Collinear, Fit
-from exercises.model.columns import design
+from exercises.model.columns import design, model_of
 
 
 def _combination(fit: Fit) -> str:
@@ -48,6 +48,11 @@ def fit(dataset: Dataset) -> Fit:
             "Add rows or use fewer predictors."
         )
     try:
-        return Fit(whole)
+        found = Fit(whole)
     except Collinear as error:
         raise InputError(_dependency(whole, error.column + 1 - whole.intercept)) from None
+    # Rounded to 50 digits, log(x) and log(x^2) are only all but collinear.
+    noise = model_of(dataset).noise
+    if noise and (lost := [j for j in range(p) if found.C[j][j] * found.xtx[j][j] * noise > 1]):
+        raise InputError(_dependency(whole, lost[-1] + 1 - whole.intercept))
+    return found

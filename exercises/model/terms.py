@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -12,7 +13,8 @@ from exercises.errors import InputError, did_you_mean
 from exercises.model.syntax import Node, parse, quoted
 
 Terms: TypeAlias = list[frozenset[Node]]
-FUNCTIONS = ("I", "log", "ln", "log10", "log2", "sqrt", "exp", "abs")
+_ROUNDED = ("log", "ln", "log10", "log2", "sqrt", "exp")
+FUNCTIONS = ("I", *_ROUNDED, "abs")
 FACTORS = ("factor", "as.factor")
 
 
@@ -27,9 +29,21 @@ class Model:
         """The columns that the predictors are made from."""
         return tuple(dict.fromkeys(name for term in self.terms for node in term for name in _columns(node)))
 
+    @property
+    def noise(self) -> Fraction:
+        """The share of a sum of squares that rounding to 50 digits can explain; none if nothing is rounded."""
+        nodes = (self.response, *(node for term in self.terms for node in term))
+        return Fraction(any(map(_is_rounded, nodes)), 10**80)
+
     def spelt(self) -> str:
         terms = " + ".join(":".join(node.spelt(quote=True) for node in term) for term in self.terms)
         return f"{self.response.spelt(quote=True)} ~ {terms or 1}{'' if self.intercept else ' - 1'}"
+
+
+def _is_rounded(node: Node) -> bool:
+    if node.kind == "/" or (node.kind == "^" and not node.args[1].word.isdigit()):
+        return True
+    return (node.kind == "call" and node.word in _ROUNDED) or any(map(_is_rounded, node.args))
 
 
 def _columns(node: Node) -> list[str]:

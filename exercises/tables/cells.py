@@ -9,9 +9,10 @@ from exercises.errors import InputError
 from exercises.model.values import DECIMAL, decimal
 
 _MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", ".", "..", "?", "-", "--", "–", "—", "−"}
-_SPELLINGS = str.maketrans(
-    dict.fromkeys("−–—‐‑‒－", "-") | dict.fromkeys("\u00a0\u2009\u202f’'", " ") | dict.fromkeys("$€£¥", "") | {"⁄": "/"}
-)
+_SPELLINGS = {
+    **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width forms
+    **str.maketrans("−–—‐‑‒\u00a0\u2009\u202f’'⁄", "------     /", "$€£¥"),
+}
 _NUMBER = re.compile(
     r"""(?P<sign>[-+]?)\ ?(?=[.,]?[0-9])
         (?P<whole>[0-9]*|[1-9][0-9]{0,2}(?P<group>[ .,])(?:[0-9]{3}(?P=group))*[0-9]{3})
@@ -19,6 +20,7 @@ _NUMBER = re.compile(
         (?:(?:[eE]|\ ?[×x*]\ ?10\^)(?P<exponent>[-+]?[0-9]+))?\ ?(?P<percent>%?)""",
     re.VERBOSE,
 )
+_LEDGER = re.compile(r"\( ?([0-9][0-9., ]*)\)|([0-9][0-9., ]*)-")  # an accountant's negatives
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}(?: ?%)?")  # thousands, or three decimals
 
 
@@ -27,7 +29,10 @@ class Ambiguous(InputError):
 
 
 def _plain(text: str) -> str:
-    return text.translate(_SPELLINGS).strip()
+    plain = text.translate(_SPELLINGS).strip()
+    if plain.endswith((")", "-")) and (match := _LEDGER.fullmatch(plain)):
+        return f"-{match[1] or match[2]}"
+    return plain
 
 
 def is_missing(text: str) -> bool:
@@ -60,7 +65,7 @@ def decimal_mark(cells: Iterable[str]) -> str:
 def decimal_text(text: str, mark: str = "") -> str | None:
     """The number in plain digits, with the decimals that were typed; None if the text is no number."""
     if undecided_by(text) == ",":
-        point, grouped = text.replace(",", "."), text.replace(",", "")
+        point, grouped = _plain(text).replace(",", "."), _plain(text).replace(",", "")
         if not mark:
             raise Ambiguous(f'"{text}" could mean {point} or {grouped}. Type one of those.')
         text = point if mark == "," else grouped

@@ -8,6 +8,7 @@ from exercises.tables.cells import is_missing, is_number
 from exercises.tables.delimited import Row
 
 _TITLES = 50  # rows that may stand above the header
+_FURNITURE = re.compile(r"[-:=+]*(---|===)[-:=+]*|```\w*|[(\[](?![\d.,]).*[)\]]")
 _HEADING = re.compile(r"^y$|\bid\b|name|student", re.IGNORECASE)
 
 
@@ -19,6 +20,11 @@ def _is_remark(row: Row) -> bool:
     """As in "Module: STA201" or "# exported today"."""
     first = next(cell for cell in row.cells if cell)
     return bool(re.match(r"#+ ?[^\W\d]\w+ |[^\W\d][\w ]*:( |$)", first))
+
+
+def is_furniture(row: Row) -> bool:
+    """A ruled line, a Markdown fence, or units such as (kg) under the names."""
+    return all(_FURNITURE.fullmatch(cell) for cell in row.cells if cell)
 
 
 def _has_number(row: Row) -> bool:

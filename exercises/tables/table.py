@@ -11,7 +11,7 @@ from exercises.errors import InputError
 from exercises.model.terms import folded
 from exercises.tables.cells import is_number
 from exercises.tables.delimited import Row, delimited_rows
-from exercises.tables.layout import header_index, is_sideways, without_notes
+from exercises.tables.layout import header_index, is_furniture, is_sideways, without_notes
 from exercises.tables.text import plain_lines, read_bytes, read_text
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how a zip and an old Office file begin
@@ -62,14 +62,14 @@ def _aligned(rows: Sequence[Row], spaced: bool, name: str) -> list[list[str]]:
             remedy = "Write NA for a missing value, and put" if spaced else "Put"
             raise InputError(
                 f"{name}, row {number}: the header in row {rows[0].number} has {width} cells, and this row has "
-                f"{len(cells)}. {remedy} quotation marks round a cell that holds the separator, such as a decimal comma."
+                f'{len(cells)}. {remedy} quotation marks round a cell that holds the separator, as in "2,5".'
             )
     return [header, *(row.cells[:width] + [""] * (width - len(row.cells)) for row in body)]
 
 
 def _table(rows: Sequence[Row], spaced: bool, name: str) -> Table:
     rows = [Row(number, list(map(_clean, cells))) for number, cells in rows]
-    rows = [row for row in rows if any(row.cells) and not re.fullmatch(r"[-:=+]*---[-:=+]*", max(row.cells, key=len))]
+    rows = [row for row in rows if any(row.cells) and not is_furniture(row)]
     if not rows:
         raise InputError(f"{name} is empty. It needs a row of column names, with the values below.")
     rows = without_notes(rows[header_index(rows) :])
