@@ -101,7 +101,7 @@ def _wrapped(text: str, room: float) -> tuple[list[str], float]:
     """An axis's title on at most three lines, and the size at which they fit."""
     if text_width(text) * TITLES <= room:
         return [text] if text else [], TITLES
-    lines = textwrap.wrap(text, max(int(room / TITLES / 0.5), len(text) // 2)) or [""]
+    lines = textwrap.wrap(text, max(int(room / TITLES / 0.5), len(text) * 2 // 5)) or [""]
     return lines, round(min(TITLES, room / max(1, *map(text_width, lines))), 1)
 
 

@@ -1,6 +1,7 @@
 """The decisions about a page that do not depend on who sets it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -12,7 +13,9 @@ from render.document import (
     Answer,
     Block,
     Document,
+    Figure,
     Heading,
+    Link,
     Listing,
     Math,
     Note,
@@ -23,7 +26,6 @@ from render.document import (
     Rich,
     Space,
     Table,
-    Ticks,
 )
 from render.errors import RenderError
 from render.maths.shape import shape, text_width
@@ -34,6 +36,8 @@ ROOM = 35  # ems across the narrowest column of text, a Part's answer
 PAGE_LINES = 44  # of a table, leaving room for a heading above it
 LONG_FORMULA = 14  # ems, past which a formula is given places to break
 LISTING_WIDTH = 130  # characters, past which shrinking would be illegible
+_SPACES = re.compile(r"[^\S\xa0\u2007\u2009\u202f]+")
+_INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u2060\ufeff]")
 _LONG_WORD = re.compile(r"(\S{26,})")
 
 
@@ -43,6 +47,7 @@ class Ask(Paragraph):
 
     number: str = ""
     marks: int | None = None
+    level: bool = False  # it has no words, and the table or picture after it rises to stand beside the number
 
 
 def labelled(part: Part) -> tuple[Block, ...]:
@@ -59,7 +64,9 @@ def labelled(part: Part) -> tuple[Block, ...]:
     for index in {0, last}:
         block = blocks[index]
         assert isinstance(block, Paragraph)
-        blocks[index] = Ask(block.text, block.ticks, "" if index else part.number, part.marks if index == last else None)
+        number, marks = "" if index else part.number, part.marks if index == last else None
+        level = not block.text and isinstance(next(iter(blocks[index + 1 :]), None), Table | Listing | Figure)
+        blocks[index] = Ask(block.text, block.ticks, number, marks, level)
     return tuple(blocks)
 
 
@@ -88,8 +95,9 @@ def in_rows(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def tick_rows(ticks: Ticks) -> list[Sequence[str]]:
-    return in_rows(ticks, 2 if all(len(tick) <= 2 for tick in ticks) else 1)
+def tidy(text: str) -> str:
+    """Text as every engine sets it: accents composed, any run of white space one space, invisible marks gone."""
+    return _SPACES.sub(" ", text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text)))
 
 
 def breakable(text: str) -> list[str]:
@@ -176,11 +184,11 @@ def table_pages(table: Table, widths: list[float | None]) -> list[Table]:
 
 
 def listing_pages(listing: Listing) -> list[Sequence[str]]:
-    """Lines of one length, so that every page of a listing shrinks alike."""
-    source = listing.text.expandtabs().strip("\n").splitlines()
+    """Each page's first line is padded to the longest of all, so that the pages shrink alike."""
+    source = [re.sub("[^ ]+", lambda word: tidy(word[0]), line) for line in listing.text.expandtabs().splitlines()]
     lines = [str(cut) for line in source for cut in in_rows(line.rstrip() or " ", LISTING_WIDTH)]
     width = max(map(len, lines), default=0)
-    return in_rows([line.ljust(width) for line in lines], PAGE_LINES + 4)
+    return [[first.ljust(width), *others] for first, *others in in_rows(lines, PAGE_LINES + 4)]
 
 
 def running_title(document: Document) -> str:
@@ -198,3 +206,31 @@ def attachments(document: Document) -> dict[str, bytes]:
     """The files that must lie beside the document's source, by name."""
     logo = document.cover.logo if document.cover else b""
     return {logo_name(logo): logo} if logo else {}
+
+
+def anchors(found: list[Heading]) -> dict[str, int]:
+    """The number of the heading that each anchor names."""
+    return {heading.anchor: count for count, heading in enumerate(found, 1) if heading.anchor}
+
+
+def merged(rich: Rich) -> Rich:
+    """Neighbouring strings as one, so that no escape or accent is split between them."""
+    if len(rich) < 2:
+        return rich
+    items = [rich[0]]
+    for item in rich[1:]:
+        if isinstance(item, str) and isinstance(items[-1], str):
+            items[-1] += item
+        else:
+            items.append(item)
+    return tuple(items)
+
+
+def unlinked(rich: Rich) -> Rich:
+    return tuple(item.text if isinstance(item, Link) else item for item in rich)
+
+
+def unnested(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+    """An answer's blocks. An answer within it needs no second bar, and its pages break where they will."""
+    inner = (unnested(block.blocks) if isinstance(block, Answer) else (block,) for block in blocks)
+    return tuple(block for run in inner for block in run if not isinstance(block, PageBreak))

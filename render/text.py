@@ -65,7 +65,7 @@ def _padded(text: str, width: int, align: str = "l") -> str:
 
 def _wrapped(text: str, width: int, first: str = "") -> list[str]:
     rest = " " * _columns(first)
-    lines = [line for part in text.split("\n") for line in textwrap.wrap(part, max(20, width - len(rest)))] or [""]
+    lines = textwrap.wrap(text, max(20, width - len(rest))) or [""]
     return [(rest if index else first) + line for index, line in enumerate(lines)]
 
 

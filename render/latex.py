@@ -1,0 +1,260 @@
+"""A Document as a self-contained .tex file, for pdflatex, lualatex and xelatex alike."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import pylatex
+from pylatex import Command, NoEscape, Package, Tabular
+from pylatex.base_classes import Environment
+
+from render import layout
+from render.characters import definitions, escape, literal
+from render.document import (
+    Answer,
+    Block,
+    Bullets,
+    Chain,
+    Contents,
+    Cover,
+    Display,
+    Document,
+    Figure,
+    Heading,
+    Inline,
+    Line,
+    Link,
+    Listing,
+    Math,
+    Note,
+    PageBreak,
+    Paragraph,
+    Part,
+    Question,
+    Rich,
+    Space,
+    Styled,
+    Table,
+    Ticks,
+)
+from render.drawing import Drawing, Stroke, figure_rows, graph_paper
+from render.layout import Ask, attachments
+from render.maths.reader import TEXT, unescaped
+from render.maths.shape import pieces, shape
+
+__all__ = ["attachments", "to_latex"]
+
+_PAPERS = {"a4": ("210mm", "297mm"), "letter": ("8.5in", "11in")}
+_STYLES = {"strong": r"{\strong{}%s}", "emphasis": r"\emph{%s}", "code": r"\texttt{%s}"}
+_BODY, _OWN_PREAMBLE = "BODY", "% The course's own preamble.\n"
+
+
+class Scope(Environment):  # type: ignore[misc]
+    """An environment of the preamble's. Its arguments and lines are LaTeX already."""
+
+    def __init__(self, name: str, arguments: Iterable[str], lines: Iterable[str]) -> None:
+        super().__init__(arguments=arguments, data=list(lines))
+        self.latex_name = name
+
+    def dumps(self) -> str:
+        begin = _call(f"begin{{{self.latex_name}}}", *self.arguments)
+        return "\n".join((begin, *self.data, rf"\end{{{self.latex_name}}}"))
+
+
+def _call(macro: str, *arguments: object) -> str:
+    return "\\" + macro + "".join([f"{{{argument}}}" for argument in arguments])
+
+
+def _math(tex: str) -> str:
+    if shape(tex).width > layout.LONG_FORMULA:
+        tex = r"\wrap".join(pieces(tex))
+    return TEXT.sub(lambda match: _call(match[1], escape(unescaped(match[2]))), tex) if r"\text" in tex else tex
+
+
+def _ticks(ticks: Ticks) -> str:
+    return "".join([rf"\tick{{{escape(tick)}}}" for tick in ticks])
+
+
+def _stroke(stroke: Stroke) -> str:
+    dash = " ".join(map(str, stroke.dash))
+    moves = [
+        f"{x:.1f} {y:.1f} {'l' if index else 'm'}" for line in stroke.lines for index, (x, y) in enumerate(line)
+    ]
+    rows = (" ".join(row) for row in layout.in_rows(moves, 8))
+    return "\n".join((f"{stroke.width:.2f} w {stroke.grey} G {stroke.round:d} J [{dash}] 0 d", *rows, "S"))
+
+
+def _plot(drawing: Drawing) -> str:
+    words = (
+        rf"\words{'upward' if upward else anchor}{{{x:.1f}}}{{{y:.1f}}}{{{size:.1f}}}{{{escape(text)}}}"
+        for x, y, text, size, anchor, upward in drawing.words
+    )
+    return _call("plot", drawing.width, drawing.height, "\n".join(map(_stroke, drawing.strokes)), "\n".join(words))
+
+
+class Writer:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.headings = list(layout.headings(document.blocks))
+        self.anchors = layout.anchors(self.headings)
+        self.headings_written = 0
+
+    def inline(self, item: Inline) -> str:
+        match item:
+            case str():
+                return escape(item)
+            case Math(tex):
+                long = shape(tex).width > layout.LONG_FORMULA
+                return _call("formula", _math(tex)) if long else f"${_math(tex) or '{}'}$"
+            case Styled(style, text):
+                return _STYLES[style] % escape(text)
+            case Link(anchor, text):
+                return _call("link", self.anchors[anchor], escape(text)) if anchor in self.anchors else escape(text)
+
+    def rich(self, rich: Rich) -> str:
+        return "".join(map(self.inline, layout.merged(rich)))
+
+    def blocks(self, blocks: tuple[Block, ...]) -> Iterator[str]:
+        for block, keep in layout.with_keeps(blocks):
+            yield from self.block(block)
+            if keep:
+                yield r"\keep"
+
+    def block(self, block: Block) -> Iterator[str]:
+        match block:
+            case Paragraph(text, ticks):
+                number, marks = (block.number, block.marks) if isinstance(block, Ask) else ("", None)
+                line = r"\para{}" + (number and _call("numbered", escape(number))) + self.rich(text).strip()
+                line += _call("ticks", _ticks(ticks)) if ticks else ""
+                yield line if marks is None else line + r"\par\nobreak" * bool(ticks) + _call("worth", marks)
+                if isinstance(block, Ask) and block.level:
+                    yield r"\level"
+            case Chain(left, lines):
+                steps = (self.step(line, left is not None) for line in lines or (Line(Math("")),))
+                yield Scope("chain", [_math(left.tex) if left else ""], steps).dumps()
+            case Note(text):
+                yield _call("note", self.rich(text))
+            case Part():
+                yield "\n" + Scope("subquestion", (), self.blocks(layout.labelled(block))).dumps()
+            case Answer(blocks):
+                yield Scope("answer", (), self.blocks(layout.unnested(blocks))).dumps() if blocks else ""
+            case Question(title, marks, blocks):
+                heading = (self.rich(title), "" if marks is None else str(marks))
+                yield "\n" + Scope("question", heading, self.blocks(blocks)).dumps()
+            case Heading(text, level):
+                self.headings_written += 1
+                target = _call("anchor", self.headings_written)
+                yield "\n" + _call(f"heading[{min(max(level, 1), 3)}]", target + self.rich(text))
+            case Display(formulas, ticks):
+                yield _call("display", r"\also".join(_call("formula", _math(f.tex)) for f in formulas), _ticks(ticks))
+            case Bullets(items, numbered):
+                for count, item in enumerate(items, 1):
+                    yield _call("point", f"{count}." if numbered else r"\textbullet", self.rich(item))
+            case Table():
+                yield from self.table(layout.squared(block))
+            case Listing():
+                for page in layout.listing_pages(block):
+                    rows = (_call("\\", literal(row).replace(" ", "\\ ").replace("0pt\\ ", "0pt ")) for row in page)
+                    yield _call("block", _call("listing", "%\n".join(rows)), "")
+            case Figure(_, _, ticks):
+                strips = figure_rows(block, self.document.decimal_mark)
+                for strip in strips:
+                    yield _call("block", r"\kern8pt".join(map(_plot, strip)), _ticks(ticks) * (strip is strips[-1]))
+            case Space(count, grid):
+                yield _call("block", _plot(graph_paper(count)), "") if grid else _call("ruled", count)
+            case Contents():
+                for count, entry in enumerate(self.headings, 1):
+                    yield _call("entry", min(max(entry.level, 1), 3), count, self.rich(layout.unlinked(entry.text)))
+            case PageBreak():
+                yield r"\newsheet"
+
+    def step(self, line: Line, follows: bool) -> str:
+        math = r"{}={}\missing" if follows else r"\missing"
+        if line.math:
+            math = "{}" * (follows and shape(line.math.tex).opens_with_relation) + _math(line.math.tex)
+        return rf"\step{{{math}}}{{{self.rich(line.after)}}}{{{self.rich(line.reason)}}}{{{_ticks(line.ticks)}}}"
+
+    def table(self, table: Table) -> Iterator[str]:
+        widths = layout.column_widths(table)
+
+        def row(cells: tuple[Rich, ...]) -> str:
+            texts = (
+                _call("cell", f"{width}em", self.rich(cell)) if width else self.rich(cell)
+                for cell, width in zip(cells, widths, strict=True)
+            )
+            line = " & ".join(texts).lstrip()
+            strut = r"\rule[-6pt]{0pt}{19pt}" * ("frac" in line) + r"\rule[-12pt]{0pt}{30pt}" * ("dfrac" in line)
+            return "{}" * line.startswith(("[", "*")) + line + strut + r" \\"
+
+        for page in layout.table_pages(table, widths):
+            lines = [row(page.head), r"\midrule"] if page.head else []
+            lines += map(row, page.rows)
+            lines += [r"\midrule", row(page.foot)] if page.foot else []
+            tabular = Tabular(page.align, data=[NoEscape("\n".join(lines))], pos="b", booktabs=True)
+            if page.caption:
+                yield _call("legend", self.rich(page.caption))
+            yield _call("block", tabular.dumps(), _ticks(page.ticks))
+
+    def masthead(self) -> str:
+        document = self.document
+        details = "".join(_call("detail", escape(name), escape(value) or r"\blank") for name, value in document.details)
+        return _call("masthead", escape(document.title), r"\memorandum" * document.memo, escape(document.subtitle), details)
+
+    def cover(self, cover: Cover) -> str:
+        document = self.document
+        lines = [r"\kern24pt", *(_call("centred", "0pt", _call("logo", name)) for name in attachments(document))]
+        for index, name in enumerate(cover.institution):
+            font = r"\sized{12}{16}" if index else r"\sized{17.28}{21}\strong{}"
+            lines.append(_call("centred", "4pt" if index else "16pt", font + escape(name)))
+        lines += [r"\coverrule{22pt}", _call("centred", "22pt", r"\sized{20.74}{26}\strong{}" + escape(document.title))]
+        lines += [_call("centred", "8pt", r"\sized{12}{16}" + escape(document.subtitle))] * bool(document.subtitle)
+        lines += [_call("centred", "14pt", r"\sized{12}{16}\memorandum")] * document.memo
+        lines += [r"\coverrule{20pt}\gap{24pt}"]
+        lines += [_call("particular", escape(name), escape(value) or r"\blank") for name, value in document.details]
+        lines += [_call("particular", "Pages", r"\the\pagecount, including this one")]
+        if cover.instructions:
+            lines += [r"\gap{28pt}\leftskip36pt\rightskip36pt plus1fil{\sized{12}{15}\strong Instructions\par}\kern3pt"]
+            lines += self.block(Bullets(cover.instructions, numbered=True))
+        return _call("cover", "\n".join(lines) + r"\par")
+
+
+@lru_cache(maxsize=256)  # a build asks twice: for the .tex file, and for the PDF
+def paper(document: Document) -> str:
+    writer = Writer(document)
+    opening = writer.cover(document.cover) if document.cover else writer.masthead()
+    running = r"{\strong Memorandum}\enspace{}" * document.memo + escape(layout.running_title(document))
+    arguments = (*_PAPERS[document.paper], running, escape(document.code))
+    return Scope("paper", arguments, (opening, *writer.blocks(document.blocks))).dumps()
+
+
+@cache
+def _frame(size: str) -> tuple[str, str, str]:
+    """The fixed parts of a file: up to the end of the preamble, and on either side of the body."""
+    frame = pylatex.Document(
+        documentclass=Command("documentclass", "article", ["11pt", f"{size}paper"]),
+        fontenc=None,
+        inputenc=None,
+        lmodern=False,
+        textcomp=False,
+        page_numbers=False,
+        indent=True,
+        data=[NoEscape(_BODY)],
+    )
+    frame.packages.add(NoEscape(r"\def\DoNotLoadEpstopdf{}"))
+    frame.packages |= [Package(name) for name in ("amsmath", "amssymb", "graphicx", "booktabs")]
+    frame.data.pop()  # the size command that PyLaTeX adds
+    frame.preamble = [NoEscape(files("render").joinpath("preamble.tex").read_text("utf-8"))]
+    head, before, after = re.split(rf"%\n%\n(?=\\begin\{{document\}})|{_BODY}%", frame.dumps())
+    return head, before, after
+
+
+def source(papers: str, size: str, preamble: str) -> str:
+    """A whole file around one or more papers."""
+    head, before, after = _frame(size)
+    head = head.replace(_OWN_PREAMBLE, f"{_OWN_PREAMBLE}{preamble}\n")
+    return "\n".join((head, *definitions(papers), before + papers + after, ""))
+
+
+def to_latex(document: Document) -> str:
+    return source(paper(document), document.paper, document.preamble)
