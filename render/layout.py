@@ -234,3 +234,10 @@ def unnested(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
     """An answer's blocks. An answer within it needs no second bar, and its pages break where they will."""
     inner = (unnested(block.blocks) if isinstance(block, Answer) else (block,) for block in blocks)
     return tuple(block for run in inner for block in run if not isinstance(block, PageBreak))
+
+
+def between_breaks(blocks: tuple[Block, ...]) -> list[tuple[Block, ...]]:
+    runs: list[tuple[Block, ...]] = [()]
+    for block in blocks:
+        runs[-1:] = [runs[-1], ()] if isinstance(block, PageBreak) else [(*runs[-1], block)]
+    return runs

@@ -1,0 +1,224 @@
+"""A Document as one HTML file that needs nothing else, and blocks as parts of another page."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+from render import layout
+from render.document import (
+    Answer,
+    Block,
+    Bullets,
+    Chain,
+    Contents,
+    Display,
+    Document,
+    Figure,
+    Heading,
+    Inline,
+    Link,
+    Listing,
+    Math,
+    Note,
+    PageBreak,
+    Paragraph,
+    Part,
+    Question,
+    Rich,
+    Space,
+    Styled,
+    Table,
+    Ticks,
+)
+from render.drawing import graph_paper, plot_width
+from render.layout import Ask
+from render.maths.mathml import to_mathml
+from render.maths.shape import pieces, shape
+from render.plot import Plot
+from render.svg import markup, picture, to_svg
+
+STYLE = files("render").joinpath("style.css").read_text("utf-8")  # for what stands inside class="typeset"
+_TAGS = {"strong": "strong", "emphasis": "em", "code": "code"}
+_SHORT_FORMULA = 9  # ems that fit on any phone
+
+
+def _tag(name: str, inner: str | Iterable[str], kind: str = "", attributes: str = "") -> str:
+    opening = name + (f' class="{kind.strip()}"' if kind.strip() else "") + attributes
+    return f"<{opening}>{inner if isinstance(inner, str) else ''.join(inner)}</{name}>"
+
+
+def _ticks(ticks: Ticks) -> str:
+    return _tag("span", (_tag("span", f"✓ {markup(tick)} ", "tick") for tick in ticks), "ticks")
+
+
+def _row(name: str, inner: str, ticks: Ticks, kind: str = "") -> str:
+    """Something with its ticks beside it."""
+    return _tag(name, inner + _ticks(ticks), "row " + kind)
+
+
+def _mathml(math: Math, display: bool) -> str:
+    """A browser breaks no line inside a formula, so a long one is written as several."""
+    if shape(math.tex).width <= _SHORT_FORMULA and not display:
+        return to_mathml(math.tex)
+    return "".join(_tag("span", to_mathml(piece, display), "piece") for piece in pieces(math.tex))
+
+
+@dataclass
+class Writer:
+    math: Callable[[Math, bool], str] | None = None
+    plot: Callable[[Plot], str] | None = None
+    decimal_mark: str = "."
+    headings: list[Heading] = field(default_factory=list)
+    headings_written: int = 0
+
+    def formula(self, math: Math, display: bool = True) -> str:
+        return (self.math or _mathml)(math, display)
+
+    def inline(self, item: Inline) -> str:
+        match item:
+            case str():
+                return markup(item)
+            case Math():
+                return self.formula(item, display=False)
+            case Styled(style, text):
+                return _tag(_TAGS[style], markup(text))
+            case Link(anchor, text):
+                return _tag("a", markup(text), attributes=f' href="#{markup(anchor)}"')
+
+    def rich(self, rich: Rich) -> str:
+        return "".join(map(self.inline, rich))
+
+    def blocks(self, blocks: tuple[Block, ...]) -> str:
+        return "\n".join(self.block(block, "keep" * keep) for block, keep in layout.with_keeps(blocks))
+
+    def block(self, block: Block, keep: str = "") -> str:
+        match block:
+            case Ask(text, ticks, _, marks) if marks is not None:
+                tail = _ticks(ticks) * bool(ticks) + _tag("span", f" ({marks})", "margin")
+                return _tag("p", _tag("span", self.rich(text)) + tail, "row " + keep)
+            case Paragraph(text, ticks):
+                return _row("p", _tag("span", self.rich(text)), ticks, keep)
+            case Note(text):
+                return _row("p", _tag("span", self.rich(text)), (), "note")
+            case Heading(text, level, anchor):
+                self.headings_written += 1
+                name = anchor or (f"heading-{self.headings_written}" if self.headings else "")
+                return _tag(f"h{min(max(level, 1), 3) + 1}", self.rich(text), "", name and f' id="{markup(name)}"')
+            case Display(formulas, ticks):
+                shown = (_tag("span", self.formula(formula), "formula") + " " for formula in formulas)
+                return _row("div", _tag("div", shown), ticks, "display")
+            case Chain():
+                return self.chain(block)
+            case Bullets(items, numbered):
+                return _tag("ol" if numbered else "ul", (_tag("li", self.rich(item)) for item in items))
+            case Table():
+                return _row("div", self.scrolling(self.table(layout.squared(block))), block.ticks)
+            case Listing(text):
+                lines = ("".join(sign if sign == " " else markup(sign) for sign in line) for line in text.expandtabs().splitlines())
+                return _row("div", self.scrolling(_tag("pre", "\n".join(lines))), ())
+            case Figure(plots, _, ticks):
+                width = plot_width(block)
+                drawn = (self.plot(plot) if self.plot else to_svg(plot, self.decimal_mark, width) for plot in plots)
+                return _row("div", _tag("figure", drawn), ticks)
+            case Space(count, grid):
+                paper = picture(graph_paper(count), "A grid to plot on.") if grid else "<div></div>" * count
+                return _row("div", _tag("div", paper, "ruled"), ())
+            case Answer(blocks):
+                return _tag("div", self.blocks(blocks), "answer", ' role="group" aria-label="Answer"') if blocks else ""
+            case Part(number):
+                body = _tag("div", self.blocks(layout.labelled(block)))
+                return _tag("div", _tag("span", markup(number) + " ", "number") + body, "part")
+            case Question(title, marks, blocks):
+                total = "" if marks is None else _tag("span", f" [{marks}]", "margin")
+                return _tag("section", _tag("h2", _tag("span", self.rich(title)) + total, "row") + self.blocks(blocks))
+            case Contents():
+                return _tag("nav", _tag("ul", map(self.entry, range(len(self.headings))), "contents"))
+            case PageBreak():
+                return _tag("div", "", "page-break")
+
+    def entry(self, index: int) -> str:
+        heading = self.headings[index]
+        target = f' href="#{markup(heading.anchor or f"heading-{index + 1}")}"'
+        return _tag("li", _tag("a", self.rich(layout.unlinked(heading.text)), "", target), f"level-{heading.level}")
+
+    @staticmethod
+    def scrolling(inner: str) -> str:
+        return _tag("div", inner, "wide")
+
+    def chain(self, chain: Chain) -> str:
+        cells = []
+        if chain.left:
+            long = shape(chain.left.tex).width > 7
+            cells.append(_tag("span", self.formula(chain.left), "left" + " long" * long))
+        for line in chain.lines:
+            math = self.formula(line.math or Math("=")) if line.math or chain.left else ""
+            math += "" if line.math else _tag("span", "", "blank", ' role="img" aria-label="a gap to fill"')
+            reason = " " + _tag("span", self.rich(line.reason), "reason") if line.reason else ""
+            step = _tag("span", f"{math} {self.rich(line.after)}") + reason
+            # The first step is a span, so that it follows the left side even where there is no style sheet.
+            cells += [_tag("div" if cells[1:] or not chain.left else "span", step, "step"), _ticks(line.ticks)]
+        return _tag("div", cells, "chain")
+
+    def table(self, table: Table) -> str:
+        def rows(group: str, cell: str, rows: Iterable[tuple[Rich, ...]]) -> str:
+            scope = ' scope="col"' * (cell == "th")
+            lines = [
+                _tag("tr", (_tag(cell, self.rich(text), side, scope) for text, side in zip(row, table.align, strict=True)))
+                for row in rows
+                if row
+            ]
+            return _tag(group, lines) if lines else ""
+
+        caption = _tag("caption", self.rich(table.caption)) if table.caption else ""
+        groups = (rows("thead", "th", [table.head]), rows("tbody", "td", table.rows), rows("tfoot", "td", [table.foot]))
+        return _tag("table", (caption, *groups))
+
+    def header(self, document: Document) -> str:
+        cover = document.cover
+        title = _tag("h1", markup(document.title)) + (document.subtitle and _tag("p", markup(document.subtitle)))
+        mark = _tag("p", "MEMORANDUM", "memorandum") * document.memo
+        blank, colon = _tag("span", "", "blank"), "" if cover else ":"
+        pairs = (
+            _tag("div", _tag("dt", markup(name) + colon) + " " + _tag("dd", markup(value) or blank))
+            for name, value in document.details
+        )
+        details = _tag("dl", pairs) if document.details else ""
+        if cover is None:
+            return _tag("header", mark + title + details)
+        logos = (
+            f'<img alt="Logo" src="data:image/{name[-3:].replace("jpg", "jpeg")};base64,{b64encode(logo).decode()}"/>'
+            for name, logo in layout.attachments(document).items()
+        )
+        names = (_tag("p", markup(name), "institution") for name in cover.institution)
+        instructions = _tag("h2", "Instructions") + self.block(Bullets(cover.instructions, numbered=True))
+        parts = (*logos, *names, _tag("hgroup", title + mark), details)
+        return _tag("header", (*parts, _tag("section", instructions) * bool(cover.instructions)), "cover")
+
+
+def html_inline(rich: Rich, math: Callable[[Math, bool], str] | None = None) -> str:
+    return Writer(math).rich(rich)
+
+
+def html_fragment(
+    blocks: tuple[Block, ...],
+    math: Callable[[Math, bool], str] | None = None,
+    plot: Callable[[Plot], str] | None = None,
+    decimal_mark: str = ".",
+) -> str:
+    """Well-formed XHTML. `math(node, display)` and `plot(plot)` return markup to use in place of MathML and SVG."""
+    headings = list(layout.headings(blocks)) if Contents() in blocks else []
+    return _tag("div", Writer(math, plot, decimal_mark, headings).blocks(blocks), "typeset")
+
+
+def to_html(document: Document) -> str:
+    writer = Writer(decimal_mark=document.decimal_mark, headings=list(layout.headings(document.blocks)))
+    title = markup(document.title + " (memorandum)" * document.memo)
+    page = f"@page {{ size: {document.paper}; margin: 18mm; }}"
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8"/>\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1"/>\n'
+        f'<title>{title}</title>\n<style>\n{STYLE}{page}\n</style>\n</head>\n<body class="typeset">\n'
+        f"{writer.header(document)}\n<main>\n{writer.blocks(document.blocks)}\n</main>\n"
+        f"<footer>{markup(document.code)}</footer>\n</body>\n</html>\n"
+    )
