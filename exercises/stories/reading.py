@@ -62,6 +62,8 @@ def _one(unit: str) -> str:
         return "one percentage point" if unit else "one unit"
     if not re.match(r"[A-Za-z][a-z]{3,}( |$)", unit):
         return f"1 {unit}"
+    if unit.startswith(("hundred", "thousand", "million", "billion")):
+        return f"one {unit}"
     # The plural is the word before "per" or "a", or else the last.
     return "one " + re.sub(r"(?:(?<=ch|sh)es|(?<![su])s)(?= per | an? | of | Celsius|$)", "", unit, count=1)
 

@@ -1,0 +1,107 @@
+"""One attempt at a dataset: a plan's slopes and residuals, put on the scale of the story's response."""
+
+from collections.abc import Sequence
+from math import log, prod
+
+from exercises.dice import Dice
+from exercises.errors import Unsuitable
+from exercises.fit import dot
+from exercises.generate import friendly
+from exercises.generate.grid import Grid, response_grid
+from exercises.generate.plan import Plan, has_product
+from exercises.generate.predictors import Measured, predictors, stretched, stretched_in_logs
+from exercises.generate.response import residuals, slopes
+from exercises.generate.vectors import Vector, combine
+from exercises.order import Order
+
+
+def factors(order: Order) -> list[tuple[int, ...]]:
+    """For each term, the predictors that it is the product of."""
+    extra = [(0, 0)] if order.shape == "quadratic" else [(0, 1)] if has_product(order) else []
+    return [*((j,) for j in range(order.predictors)), *extra]
+
+
+def _terms(order: Order, xs: Sequence[Measured]) -> list[list[int]]:
+    """Measured from near their means, so that a square or a product leaves the overall slope alone."""
+    centres = [0 if order.shape == "origin" or x.grid.span == 1 else round(sum(x.steps) / order.n) for x in xs]
+    columns = [[value - centre for value in x.steps] for x, centre in zip(xs, centres, strict=True)]
+    return [list(map(prod, zip(*(columns[j] for j in term), strict=True))) for term in factors(order)]
+
+
+def _natural(order: Order, y: Vector, low: float, high: float) -> list[int]:
+    if order.shape == "origin":
+        return [round(value * high / max(y)) for value in y]
+    stretch = stretched_in_logs if order.shape in ("exponential", "power") else stretched
+    return [round(value) for value in stretch(y, low, high)]
+
+
+def _tidy_s(s: float, df: int, grid: Grid) -> int:
+    """At most one decimal, so that SSE has two; and SSE even, as the squares of numbers that total zero must be."""
+    unit = (10 * grid.step).denominator
+    unit *= 1 + df * unit % 2
+    if (tidy := unit * int(s / unit + 0.3)) < 2:
+        raise Unsuitable("the response is recorded too coarsely for friendly residuals")
+    return tidy
+
+
+def _tidy_slopes(order: Order, wanted: Vector, xs: Sequence[Measured], grid: Grid) -> list[int]:
+    """In steps of y: never zero, and such that the estimates and the mean of y have at most two decimals."""
+    quanta = [grid.quantum(prod(xs[j].grid.step for j in term)) for term in factors(order)]
+    tidy = [(round(b / quantum) or (1 if b > 0 else -1)) * quantum for b, quantum in zip(wanted, quanta, strict=True)]
+    totals, modulus = [sum(term) for term in _terms(order, xs)], grid.quantum(order.n)
+    for shift in sorted(range(-order.n, order.n + 1), key=abs):
+        for j, quantum in enumerate(quanta):
+            if (
+                2 * abs(shift * quantum) <= abs(tidy[j])
+                and (dot(tidy, totals) + shift * quantum * totals[j]) % modulus == 0
+            ):
+                return [b + shift * quantum * (i == j) for i, b in enumerate(tidy)]
+    raise Unsuitable(f"the mean of {order.n} responses would not be tidy")
+
+
+def _tidy_residuals(order: Order, e: Vector, sse: int, xs: Sequence[Measured], grid: Grid, dice: Dice) -> list[int]:
+    """This nudges the predictors, unless they were designed."""
+    everyone = [list(range(order.n))]
+    groups = friendly.rows_by_value(xs[-1].steps) if xs[-1].grid.span == 1 else everyone
+    whole = friendly.whole_residuals(e, groups, 2 * grid.quantum(order.n))
+    if order.shape in ("quadratic", "repeats"):
+        x, square, *_ = *_terms(order, xs), [0] * order.n
+        friendly.settle_residuals(whole, x, square, dice)
+        friendly.settle_squares(whole, sse, friendly.rows_by_value(x), dice)
+        return whole
+    friendly.settle_squares(whole, sse, groups, dice)
+    for measured in xs[: order.predictors - (len(groups) > 1)]:
+        for rows in groups if has_product(order) else everyone:
+            friendly.settle_predictor(measured.steps, whole, rows, (measured.grid.low, measured.grid.high), dice)
+    return whole
+
+
+def _friendly(order: Order, b: Vector, e: Vector, s: float, xs: list[Measured], grid: Grid, dice: Dice) -> list[int]:
+    origin = order.shape == "origin"
+    df = order.n - len(b) - (not origin)
+    s = _tidy_s(s, df, grid)
+    tidy = _tidy_slopes(order, [s * slope for slope in b], xs, grid)
+    whole = _tidy_residuals(order, [s * value for value in e], df * s * s, xs, grid, dice)
+    y = [dot([1, *tidy], row) for row in zip(whole, *_terms(order, xs), strict=True)]
+    shift = 0 if origin else dice.integer(grid.low - min(y), grid.high - max(y))
+    return [value + shift for value in y]
+
+
+def sample(plan: Plan, dice: Dice) -> list[Measured]:
+    """The response, then the predictors."""
+    order, xs = plan.order, predictors(plan, dice)
+    terms: Sequence[Vector] = [[log(value) for value in xs[0].steps]] if order.shape == "power" else _terms(order, xs)
+    b = slopes(plan, terms, dice)
+    mean = combine(b, terms)
+    e = residuals(plan, terms, mean, dice)
+    y, grid = combine((1, 1), (mean, e)), response_grid(plan.story.response, order.numbers == "friendly")
+    span = grid.span * dice.uniform(0.65, 0.95)
+    low = grid.low + (grid.span - span) * dice.random() ** (4 if order.shape in ("exponential", "power") else 1)
+    if order.numbers == "natural":
+        steps = _natural(order, y, low, low + span)
+    else:
+        s = (low + span) / max(y) if order.shape == "origin" else span / (max(y) - min(y))
+        steps = _friendly(order, b, e, s, xs, grid, dice)
+    if min(steps) < grid.low or max(steps) > grid.high:
+        raise Unsuitable(f"the {plan.story.response.name} would leave its range")
+    return [Measured(grid, steps), *xs]
