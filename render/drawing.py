@@ -116,7 +116,7 @@ class _Frame(NamedTuple):
     def place(self, points: Sequence[Point]) -> list[Point]:
         """A margin keeps the outermost points off the frame."""
         (x_low, x_high, *_), (y_low, y_high, *_) = self.x, self.y
-        left, across = self.left + 6, (self.right - self.left - 12) / (x_high - x_low)
+        left, across = self.left + 8, (self.right - self.left - 16) / (x_high - x_low)
         bottom, up = self.bottom + 6, (self.top - self.bottom - 12) / (y_high - y_low)
         return [(left + (x - x_low) * across, bottom + (y - y_low) * up) for x, y in _finite(points)]
 
@@ -198,10 +198,13 @@ def draw(plot: Plot, width: float = SINGLE, decimal_mark: str = ".") -> Drawing:
     outline += [((at, bottom), (at, bottom - 3)) for at, _ in across] + [((left, at), (left - 3, at)) for _, at in up]
     middle = (left + right) / 2
     words = [Words(at, bottom - 11.5, text, NUMBERS) for (at, _), (_, text) in zip(across, x.ticks, strict=True)]
+    words = words[:: ceil((x.widest() + 3) / (words[1].x - words[0].x))] if words else []  # long numbers would collide
     words += [Words(left - 5, at - 2.6, text, NUMBERS, "end") for (_, at), (_, text) in zip(up, y.ticks, strict=True)]
     words += [Words(middle, height - 8 - 10 * row, text, title_size) for row, text in enumerate(title)]
     words += [Words(middle, 3 + 10 * row, text, below_size) for row, text in enumerate(reversed(below))]
-    words += [Words(8 + 10 * row, (bottom + top) / 2, text, beside_size, upward=True) for row, text in enumerate(beside)]
+    words += [
+        Words(8 + 10 * row, (bottom + top) / 2, text, beside_size, upward=True) for row, text in enumerate(beside)
+    ]
     strokes = [stroke for stroke in (Stroke(outline, 0.5), *_strokes(plot, frame)) if any(stroke.lines)]
     return Drawing(width, height, strokes, [*words, *_labels(plot, frame)])
 

@@ -37,6 +37,7 @@ from render.maths.mathml import to_mathml
 from render.maths.shape import pieces, shape
 from render.plot import Plot
 from render.svg import markup, picture, to_svg
+from render.tables import squared
 
 STYLE = files("render").joinpath("style.css").read_text("utf-8")  # for what stands inside class="typeset"
 _TAGS = {"strong": "strong", "emphasis": "em", "code": "code"}
@@ -61,7 +62,11 @@ def _mathml(math: Math, display: bool) -> str:
     """A browser breaks no line inside a formula, so a long one is written as several."""
     if shape(math.tex).width <= _SHORT_FORMULA and not display:
         return to_mathml(math.tex)
-    return "".join(_tag("span", to_mathml(piece, display), "piece") for piece in pieces(math.tex))
+    sides: list[str] = []  # between relations, where a line breaks first
+    for piece in pieces(math.tex):
+        sides += [""] * (not sides or shape(piece.removeprefix("{}")).opens_with_relation)
+        sides[-1] += _tag("span", to_mathml(piece, display), "piece")
+    return "".join(_tag("span", side, "formula") for side in sides)
 
 
 @dataclass
@@ -113,10 +118,10 @@ class Writer:
             case Bullets(items, numbered):
                 return _tag("ol" if numbered else "ul", (_tag("li", self.rich(item)) for item in items))
             case Table():
-                return _row("div", self.scrolling(self.table(layout.squared(block))), block.ticks)
+                return _row("div", _tag("div", self.table(squared(block)), "wide"), block.ticks)
             case Listing(text):
-                lines = ("".join(sign if sign == " " else markup(sign) for sign in line) for line in text.expandtabs().splitlines())
-                return _row("div", self.scrolling(_tag("pre", "\n".join(lines))), ())
+                lines = (" ".join(map(markup, line.split(" "))) for line in text.expandtabs().splitlines())
+                return _row("div", _tag("div", _tag("pre", "\n".join(lines)), "wide"), ())
             case Figure(plots, _, ticks):
                 width = plot_width(block)
                 drawn = (self.plot(plot) if self.plot else to_svg(plot, self.decimal_mark, width) for plot in plots)
@@ -142,10 +147,6 @@ class Writer:
         target = f' href="#{markup(heading.anchor or f"heading-{index + 1}")}"'
         return _tag("li", _tag("a", self.rich(layout.unlinked(heading.text)), "", target), f"level-{heading.level}")
 
-    @staticmethod
-    def scrolling(inner: str) -> str:
-        return _tag("div", inner, "wide")
-
     def chain(self, chain: Chain) -> str:
         cells = []
         if chain.left:
@@ -164,7 +165,10 @@ class Writer:
         def rows(group: str, cell: str, rows: Iterable[tuple[Rich, ...]]) -> str:
             scope = ' scope="col"' * (cell == "th")
             lines = [
-                _tag("tr", (_tag(cell, self.rich(text), side, scope) for text, side in zip(row, table.align, strict=True)))
+                _tag(
+                    "tr",
+                    (_tag(cell, self.rich(text), side, scope) for text, side in zip(row, table.align, strict=True)),
+                )
                 for row in rows
                 if row
             ]
@@ -213,7 +217,7 @@ def html_fragment(
 
 def to_html(document: Document) -> str:
     writer = Writer(decimal_mark=document.decimal_mark, headings=list(layout.headings(document.blocks)))
-    title = markup(document.title + " (memorandum)" * document.memo)
+    title = markup(layout.full_title(document))
     page = f"@page {{ size: {document.paper}; margin: 18mm; }}"
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8"/>\n'

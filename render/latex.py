@@ -42,6 +42,7 @@ from render.drawing import Drawing, Stroke, figure_rows, graph_paper
 from render.layout import Ask, attachments
 from render.maths.reader import TEXT, unescaped
 from render.maths.shape import pieces, shape
+from render.tables import Widths, table_pages
 
 __all__ = ["attachments", "to_latex"]
 
@@ -78,9 +79,7 @@ def _ticks(ticks: Ticks) -> str:
 
 def _stroke(stroke: Stroke) -> str:
     dash = " ".join(map(str, stroke.dash))
-    moves = [
-        f"{x:.1f} {y:.1f} {'l' if index else 'm'}" for line in stroke.lines for index, (x, y) in enumerate(line)
-    ]
+    moves = [f"{x:.1f} {y:.1f} {'l' if index else 'm'}" for line in stroke.lines for index, (x, y) in enumerate(line)]
     rows = (" ".join(row) for row in layout.in_rows(moves, 8))
     return "\n".join((f"{stroke.width:.2f} w {stroke.grey} G {stroke.round:d} J [{dash}] 0 d", *rows, "S"))
 
@@ -152,7 +151,7 @@ class Writer:
                 for count, item in enumerate(items, 1):
                     yield _call("point", f"{count}." if numbered else r"\textbullet", self.rich(item))
             case Table():
-                yield from self.table(layout.squared(block))
+                yield from self.table(block)
             case Listing():
                 for page in layout.listing_pages(block):
                     rows = (_call("\\", literal(row).replace(" ", "\\ ").replace("0pt\\ ", "0pt ")) for row in page)
@@ -175,22 +174,20 @@ class Writer:
             math = "{}" * (follows and shape(line.math.tex).opens_with_relation) + _math(line.math.tex)
         return rf"\step{{{math}}}{{{self.rich(line.after)}}}{{{self.rich(line.reason)}}}{{{_ticks(line.ticks)}}}"
 
+    def row(self, cells: tuple[Rich, ...], widths: Widths) -> str:
+        texts = (
+            _call("cell", f"{width}em", self.rich(cell)) if width else self.rich(cell)
+            for cell, width in zip(cells, widths, strict=True)
+        )
+        line = " & ".join(texts).lstrip()
+        strut = r"\rule[-6pt]{0pt}{19pt}" * ("frac{" in line) + r"\rule[-12pt]{0pt}{30pt}" * (r"\dfrac" in line)
+        return "{}" * line.startswith(("[", "*")) + line + strut + r" \\"
+
     def table(self, table: Table) -> Iterator[str]:
-        widths = layout.column_widths(table)
-
-        def row(cells: tuple[Rich, ...]) -> str:
-            texts = (
-                _call("cell", f"{width}em", self.rich(cell)) if width else self.rich(cell)
-                for cell, width in zip(cells, widths, strict=True)
-            )
-            line = " & ".join(texts).lstrip()
-            strut = r"\rule[-6pt]{0pt}{19pt}" * ("frac" in line) + r"\rule[-12pt]{0pt}{30pt}" * ("dfrac" in line)
-            return "{}" * line.startswith(("[", "*")) + line + strut + r" \\"
-
-        for page in layout.table_pages(table, widths):
-            lines = [row(page.head), r"\midrule"] if page.head else []
-            lines += map(row, page.rows)
-            lines += [r"\midrule", row(page.foot)] if page.foot else []
+        for page, widths in table_pages(table):
+            lines = [self.row(page.head, widths), r"\midrule"] if page.head else []
+            lines += [self.row(cells, widths) for cells in page.rows]
+            lines += [r"\midrule", self.row(page.foot, widths)] if page.foot else []
             tabular = Tabular(page.align, data=[NoEscape("\n".join(lines))], pos="b", booktabs=True)
             if page.caption:
                 yield _call("legend", self.rich(page.caption))
@@ -199,7 +196,9 @@ class Writer:
     def masthead(self) -> str:
         document = self.document
         details = "".join(_call("detail", escape(name), escape(value) or r"\blank") for name, value in document.details)
-        return _call("masthead", escape(document.title), r"\memorandum" * document.memo, escape(document.subtitle), details)
+        return _call(
+            "masthead", escape(document.title), r"\memorandum" * document.memo, escape(document.subtitle), details
+        )
 
     def cover(self, cover: Cover) -> str:
         document = self.document

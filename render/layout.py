@@ -3,10 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import sha256
 from itertools import zip_longest
-from math import ceil
 from typing import TypeVar
 
 from render.document import (
@@ -25,6 +24,7 @@ from render.document import (
     Question,
     Rich,
     Space,
+    Styled,
     Table,
 )
 from render.errors import RenderError
@@ -32,7 +32,6 @@ from render.maths.shape import shape, text_width
 
 Item = TypeVar("Item")
 
-ROOM = 35  # ems across the narrowest column of text, a Part's answer
 PAGE_LINES = 44  # of a table, leaving room for a heading above it
 LONG_FORMULA = 14  # ems, past which a formula is given places to break
 LISTING_WIDTH = 130  # characters, past which shrinking would be illegible
@@ -110,77 +109,12 @@ def breakable(text: str) -> list[str]:
     return parts
 
 
+def words_of(item: str | Styled | Link) -> str:
+    return item if isinstance(item, str) else item.text
+
+
 def rich_width(rich: Rich) -> float:
-    width = 0.0
-    for item in rich:
-        width += shape(item.tex).width if isinstance(item, Math) else text_width(getattr(item, "text", item))  # type: ignore[arg-type]
-    return width
-
-
-def _unbreakable_width(rich: Rich) -> float:
-    words = (word for item in rich if not isinstance(item, Math) for word in str(getattr(item, "text", item)).split())
-    formulas = (min(shape(item.tex).width, ROOM) for item in rich if isinstance(item, Math))
-    return max((*(1.15 * text_width(word[:26]) for word in words), *formulas), default=0)
-
-
-def all_rows(table: Table) -> list[tuple[Rich, ...]]:
-    return [row for row in (table.head, *table.rows, table.foot) if row]
-
-
-def squared(table: Table) -> Table:
-    """The table with a cell in every place, and an alignment for every column."""
-    count = max(map(len, all_rows(table)), default=1)
-    if len(table.align) == count and not table.align.strip("lcr") and all(len(row) == count for row in all_rows(table)):
-        return table
-
-    def fill(row: tuple[Rich, ...]) -> tuple[Rich, ...]:
-        return row + ((),) * (count - len(row))
-
-    align = re.sub("[^lcr]", "l", table.align).ljust(count, "l")[:count]
-    head, foot = (row and fill(row) for row in (table.head, table.foot))
-    return replace(table, head=head, rows=tuple(map(fill, table.rows)), foot=foot, align=align)
-
-
-def column_widths(table: Table) -> list[float | None]:
-    """For each column that must wrap, its width in ems: the widest give way first, and never inside a word."""
-    columns = list(zip(*all_rows(table), strict=True)) or [((),)] * len(table.align)
-    natural = [max(map(rich_width, column)) for column in columns]
-    room = ROOM + 2 - len(columns)
-    if sum(natural) <= room:
-        return [None] * len(columns)
-    least = [min(wide, max(map(_unbreakable_width, column))) for wide, column in zip(natural, columns, strict=True)]
-    widths = natural
-    for cap in range(ROOM, 4, -1):
-        widths = [min(wide, max(cap, narrow)) for wide, narrow in zip(natural, least, strict=True)]
-        if sum(widths) <= room:
-            break
-    return [round(width, 1) if width < wide else None for width, wide in zip(widths, natural, strict=True)]
-
-
-def table_pages(table: Table, widths: list[float | None]) -> list[Table]:
-    """A table longer than a page as several, each under the same head."""
-
-    def lines(row: tuple[Rich, ...]) -> float:
-        wrapped = (ceil(rich_width(cell) / width) for cell, width in zip(row, widths, strict=True) if width)
-        tall = any(isinstance(item, Math) and "frac" in item.tex for cell in row for item in cell)
-        return max((1.4 if tall else 1, *wrapped))
-
-    if len(table.rows) < PAGE_LINES / 2 and not any(widths):
-        return [table]
-    heights = [lines(row) for row in table.rows]
-    limit = PAGE_LINES if sum(heights) <= PAGE_LINES else PAGE_LINES - 4
-    runs: list[list[tuple[Rich, ...]]] = [[]]
-    used = 0.0
-    for row, height in zip(table.rows, heights, strict=True):
-        if runs[-1] and used + height > limit:
-            runs.append([])
-            used = 0
-        runs[-1].append(row)
-        used += height
-    pages = [Table(table.head, tuple(run), table.align) for run in runs]
-    pages[0] = replace(pages[0], caption=table.caption)
-    pages[-1] = replace(pages[-1], foot=table.foot, ticks=table.ticks)
-    return pages
+    return sum([shape(item.tex).width if isinstance(item, Math) else text_width(words_of(item)) for item in rich])
 
 
 def listing_pages(listing: Listing) -> list[Sequence[str]]:
@@ -189,6 +123,10 @@ def listing_pages(listing: Listing) -> list[Sequence[str]]:
     lines = [str(cut) for line in source for cut in in_rows(line.rstrip() or " ", LISTING_WIDTH)]
     width = max(map(len, lines), default=0)
     return [[first.ljust(width), *others] for first, *others in in_rows(lines, PAGE_LINES + 4)]
+
+
+def full_title(document: Document) -> str:
+    return tidy(document.title) + " (memorandum)" * document.memo
 
 
 def running_title(document: Document) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from io import BytesIO
-from itertools import accumulate, pairwise
 from pathlib import Path
 
 import pikepdf
@@ -26,11 +25,11 @@ def _saved(pdf: Pdf) -> bytes:
     return output.getvalue()
 
 
-def split(whole: bytes, counts: list[int], titles: list[str]) -> Iterator[bytes]:
-    """A new file for each title, which takes from the whole only what its own pages refer to."""
+def split(whole: bytes, spans: list[tuple[int, int]], titles: list[str]) -> Iterator[bytes]:
+    """A new file for each span of pages, which takes from the whole only what its own pages refer to."""
     with Pdf.open(BytesIO(whole), inherit_page_attributes=False) as source:
         pages = list(source.pages)
-        for (start, end), title in zip(pairwise(accumulate(counts, initial=0)), titles, strict=False):
+        for (start, end), title in zip(spans, titles, strict=True):
             with Pdf.new() as pdf:
                 for page in pages[start:end]:
                     pdf.pages.append(page)

@@ -5,17 +5,20 @@ from __future__ import annotations
 import re
 import shutil
 import string
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from io import BytesIO
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from render.characters import escape, lacking
 from render.document import Display, Document, Math, Note, Paragraph, Styled
 from render.errors import RenderError
+from render.layout import full_title, in_rows
 
 TEX_ENGINES = ("pdflatex", "xelatex", "lualatex")
 ENGINES = (*TEX_ENGINES, "typst")
+TYPST_RUN = 20  # documents; Typst keeps about 8 MB for each until its run ends
 _GREEK_WORD = re.compile("[Α-ω]{4}")  # TeX has Greek only as the letters of mathematics
 
 
@@ -53,20 +56,28 @@ def _decoy(like: Document) -> Document:
 
 
 def typeset(documents: Sequence[Document], engine: str) -> list[bytes]:
-    """One PDF for each document, from one run of the engine (or one for each distinct extra preamble)."""
-    from render import pages
-
+    """One PDF for each document. A TeX engine runs once for all that share their extra preamble."""
     engine = choose_engine(engine)
     runs: dict[str, list[int]] = {}
     for index, document in enumerate(documents):
         runs.setdefault("" if engine == "typst" else document.preamble, []).append(index)
     pdfs: dict[int, bytes] = {}
     for indices in runs.values():
-        batch = [documents[index] for index in indices]
-        decoys = [_decoy(batch[0])] if len(batch) > 1 else []
-        titles = [document.title + " (memorandum)" * document.memo for document in batch]
-        pdfs.update(zip(indices, pages.split(*_compile(batch + decoys, engine), titles), strict=True))
+        for chosen in in_rows(indices, TYPST_RUN if engine == "typst" else len(indices)):
+            pdfs.update(zip(chosen, _run([documents[index] for index in chosen], engine), strict=True))
     return [pdfs[index] for index in range(len(documents))]
+
+
+def _run(documents: list[Document], engine: str) -> Iterator[bytes]:
+    from render import pages
+
+    # The decoy comes first, because some engines number a font's glyphs in the order they meet them.
+    decoys = [_decoy(documents[0])] if len(documents) > 1 else []
+    whole, counts = _compile(decoys + documents, engine)
+    if len(counts) != len(decoys + documents):
+        raise RenderError(f"{engine} stopped before the end of the paper. Check the extra preamble.")
+    spans = list(pairwise(accumulate(counts, initial=0)))[len(decoys) :]
+    return pages.split(whole, spans, [full_title(document) for document in documents])
 
 
 def _compile(documents: list[Document], engine: str) -> tuple[bytes, list[int]]:

@@ -1,15 +1,18 @@
 """A plot as SVG."""
 
+import re
 from html import escape
 
 from render.drawing import SINGLE, Drawing, Stroke, Words, draw
 from render.layout import tidy
 from render.plot import Plot
 
+_FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
 
 def markup(text: str) -> str:
     """Text for HTML or XML, neither of which may hold a control character."""
-    return escape("".join(sign if sign.isprintable() or sign.isspace() or sign > "\xff" else "�" for sign in tidy(text)))
+    return escape(_FORBIDDEN.sub("\ufffd", tidy(text)))
 
 
 def _path(stroke: Stroke, height: float) -> str:

@@ -2,7 +2,7 @@
 #let gutter = 62pt
 #let fine(body) = text(10pt, body)
 #let words(body) = text(font: "New Computer Modern", body)
-#let slanted(body) = box(context text(font: "New Computer Modern", style: "italic", body) + h(0.08em))
+#let slanted(body) = box(text(font: "New Computer Modern", style: "italic", body) + h(0.08em))
 #let boxed(body) = box(stroke: 0.4pt, inset: (x: 3pt), outset: (y: 4pt), body)
 
 // Whatever is too wide or too tall for its place shrinks.
@@ -43,7 +43,7 @@
 #let legend(body) = block(above: 13pt, below: 0pt, width: 100%, sticky: true, align(center, fine(strong(body))) + v(-4pt))
 #let rule(weight) = table.hline(stroke: weight)
 #let tabular(columns, sides, firsts, lasts, ..cells) = table(
-  columns: columns, align: sides, stroke: none, column-gutter: 12pt - 12pt,
+  columns: columns, align: sides, stroke: none,
   inset: (x, y) => (
     left: if x == 0 { 0pt } else { 6pt }, right: if x == sides.len() - 1 { 0pt } else { 6pt },
     top: if y in firsts { 5.5pt } else { 3pt }, bottom: if y in lasts { 6pt } else { 3pt },
@@ -52,16 +52,17 @@
 )
 #let listing(..lines) = block(stroke: (y: 0.4pt), inset: (x: 3pt, y: 6pt), {
   set text(font: "DejaVu Sans Mono", size: 8.6pt)
-  stack(spacing: 4.8pt, ..lines.pos().map(line => box(height: 6.6pt, line)))
+  align(left, stack(spacing: 4.8pt, ..lines.pos().map(line => box(height: 6.6pt, line))))
 })
 #let ruled(count) = for _ in range(count) {
-  block(above: 0pt, below: 0pt, height: 22pt, width: 100%, stroke: (bottom: 0.25pt), sticky: false)
+  block(above: 0pt, below: 0pt, height: 22pt, width: 100%, stroke: (bottom: 0.25pt))
 }
 #let space(count) = block(above: 2pt, below: 12pt, breakable: count > 8, ruled(count))
 
 // Displayed mathematics.
-#let shown(keep, body) = block(above: 11pt, below: 11pt, width: 100%, inset: (left: 14pt), sticky: keep, {
-  set par(leading: 10pt, spacing: 10pt)
+#let shown(keep, body) = block(above: 10pt, below: 10pt, width: 100%, inset: (left: 14pt), sticky: keep, {
+  set par(leading: 8pt, spacing: 8pt)
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
   body
 })
 #let reason(width, body) = box(width: width, par(leading: 5pt, fine(body)))
@@ -81,7 +82,7 @@
     } else {
       block(width: 100%, breakable: why == none, {
         par(hanging-indent: indent + 1.5em, start + body + marks)
-        if why != none { block(above: 7pt, width: 100%, align(right, block(width: reasons, align(left, par(leading: 5pt, fine(why)))))) }
+        if why != none { block(above: 4pt, width: 100%, align(right, block(width: reasons, align(left, par(leading: 5pt, fine(why)))))) }
       })
     }
   }
@@ -153,15 +154,15 @@
   pagebreak(weak: true)
 }
 
-// Each paper numbers its pages from 1, which also labels them in the PDF, where the papers are cut apart.
-#let paper(size, running, code, last, body) = {
+// The label marks a paper's pages in the PDF, where the papers are cut apart.
+#let paper(size, label, running, code, last, body) = {
   set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.95pt, hyphenate: false)
   set par(leading: 6.1pt, linebreaks: "simple")
   show math.equation: set text(weight: 400)
   show raw: set text(font: "DejaVu Sans Mono", size: 1.03em)
   set math.mat(column-gap: 0.9em, row-gap: 0.35em)
   set page(
-    paper: size, numbering: "1", margin: (left: 54pt, right: 46pt + gutter, top: 58pt, bottom: 68pt), footer-descent: 25pt,
+    paper: size, numbering: label, margin: (left: 54pt, right: 46pt + gutter, top: 58pt, bottom: 68pt), footer-descent: 25pt,
     footer: block(width: 100% + gutter, {
       set text(9pt)
       place(left, fit(196pt, running))

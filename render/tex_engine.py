@@ -39,16 +39,20 @@ def compile_all(documents: Sequence[Document], engine: str) -> tuple[bytes, list
         for _ in range(2 if "\n\\entry{" in body else 1):
             log = _run(engine, folder, settings, SECONDS + len(documents), bool(preamble))
         counts = [int(count) for count in re.findall(r"^Paper of (\d+) pages", log, re.MULTILINE)]
-        if len(counts) != len(documents) or not (folder / "papers.pdf").exists():
-            raise RenderError(f"{engine} stopped before the end of the paper. Check the extra preamble.")
-        return (folder / "papers.pdf").read_bytes(), counts
+        result = folder / "papers.pdf"
+        return (result.read_bytes(), counts) if result.exists() else (b"", [])
 
 
 def _run(engine: str, folder: Path, settings: dict[str, str], seconds: float, has_preamble: bool) -> str:
     command = [engine, "-interaction=batchmode", "-halt-on-error", "-no-shell-escape", "papers.tex"]
     try:
         done = subprocess.run(
-            command, cwd=folder, env=os.environ | settings, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
+            command,
+            cwd=folder,
+            env=os.environ | settings,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=seconds,
         )
     except subprocess.TimeoutExpired:
         hint = " Check the extra preamble for a loop." * has_preamble
@@ -63,7 +67,7 @@ def _run(engine: str, folder: Path, settings: dict[str, str], seconds: float, ha
 
 
 def _cause(engine: str, log: str, output: str, has_preamble: bool) -> str:
-    error = re.search(r"^! ?(.*)(?:(?s:.*?)^l\.\d+ (.*))?", log, re.MULTILINE)
+    error = re.search(r"^(?:! ?|(?=Missing character))(.*)(?:(?s:.*?)^l\.\d+ (.*))?", log, re.MULTILINE)
     cause = error[1].strip() if error else " ".join(output.split())[-300:]
     message = f"{engine} failed: {cause.rstrip('.')}."
     if re.search("not found|not loadable|cannot open|can't find", cause):

@@ -21,12 +21,12 @@ from render.document import (
     Part,
     Question,
     Rich,
-    Space,
     Table,
     Ticks,
 )
-from render.layout import Ask, all_rows, labelled, squared
+from render.layout import Ask, labelled, words_of
 from render.maths import to_unicode
+from render.tables import all_rows, squared
 
 WIDTH = 100
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a terminal would obey these
@@ -46,10 +46,7 @@ def blocks_to_text(blocks: tuple[Block, ...]) -> str:
 
 
 def rich_to_text(rich: Rich) -> str:
-    return "".join(
-        item if isinstance(item, str) else to_unicode(item.tex) if isinstance(item, Math) else item.text
-        for item in rich
-    )
+    return "".join(to_unicode(item.tex) if isinstance(item, Math) else words_of(item) for item in rich)
 
 
 def _columns(text: str) -> int:
@@ -140,8 +137,6 @@ def _block(block: Block, width: int) -> list[str]:
             return ["  " + line for line in text.splitlines()]
         case Figure(plots, _, ticks):
             return _ticked([line for plot in plots for line in _wrapped(plot.description, width, "Plot: ")], ticks)
-        case Space():
-            return []
         case Answer(blocks):
             return ["│ " + line for line in _blocks(blocks, width - 2)]
         case Part(number):

@@ -37,6 +37,7 @@ from render.layout import Ask
 from render.maths.shape import pieces, shape
 from render.maths.typst import quoted, to_typst
 from render.svg import picture
+from render.tables import all_rows, table_pages
 
 _PAPERS = {"a4": ("a4", 433.3), "letter": ("us-letter", 450)}  # and the points across the text
 _STYLES = {"strong": "strong", "emphasis": "emph", "code": 'text.with(font:"DejaVu Sans Mono",size:0.85em)'}
@@ -59,7 +60,7 @@ def _string(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def _text(text: str) -> str:
-    return "+h(0pt)+".join(map(quoted, layout.breakable(layout.tidy(text))))
+    return "+box()+".join(map(quoted, layout.breakable(layout.tidy(text))))
 
 
 def _math(tex: str, room: float, display: bool = False) -> str:
@@ -148,7 +149,7 @@ class Writer:
                 for count, item in enumerate(items, 1):
                     yield _call("point", f'"{count}."' if numbered else '"•"', self.rich(item))
             case Table():
-                yield from self.table(layout.squared(block), keep)
+                yield from self.table(block, keep)
             case Listing():
                 for page in layout.listing_pages(block):
                     rows = (quoted(row.replace(" ", "\xa0")) for row in page)
@@ -188,14 +189,13 @@ class Writer:
         return _call("chain", keep, f"{self.room:.1f}pt", opening, *steps)
 
     def table(self, table: Table, keep: bool) -> Iterator[str]:
-        widths = layout.column_widths(table)
-        columns = _array(*(f"{width + 1.1:.1f}em" if width else "auto" for width in widths))
-        sides = _array(*("left" if width else _SIDES[side] for side, width in zip(table.align, widths, strict=True)))
-        pages = layout.table_pages(table, widths)
-        for page in pages:
+        pages = table_pages(table)
+        for page, widths in pages:
+            columns = _array(*(f"{width + 1.1:.1f}em" if width else "auto" for width in widths))
+            sides = _array(*("left" if width else _SIDES[side] for side, width in zip(page.align, widths, strict=True)))
             rows = [
                 ",".join(self.rich(cell, (width or 999) * _EM) for cell, width in zip(row, widths, strict=True))
-                for row in layout.all_rows(page)
+                for row in all_rows(page)
             ]
             ruled = [1] * bool(page.head) + [len(rows) - 1] * bool(page.foot)
             firsts, lasts = _array(0, *ruled), _array(len(rows) - 1, *(row - 1 for row in ruled))
@@ -203,7 +203,7 @@ class Writer:
             if page.caption:
                 yield _call("legend", self.rich(page.caption))
             tabular = _call("tabular", columns, sides, firsts, lasts, *cells)
-            yield _call("centrepiece", keep and page is pages[-1], tabular, *map(_string, page.ticks))
+            yield _call("centrepiece", keep and page is pages[-1][0], tabular, *map(_string, page.ticks))
 
     def opening(self, cover: Cover | None) -> str:
         document = self.document
@@ -215,7 +215,15 @@ class Writer:
         instructions = self.blocks((Bullets(cover.instructions, numbered=True),)) if cover.instructions else None
         institution = _array(*map(_text, cover.institution))
         return _call(
-            "cover", logo, institution, title, subtitle, document.memo, _array(*details), instructions, self.label("end")
+            "cover",
+            logo,
+            institution,
+            title,
+            subtitle,
+            document.memo,
+            _array(*details),
+            instructions,
+            self.label("end"),
         )
 
     def paper(self) -> str:
@@ -223,7 +231,8 @@ class Writer:
         running = 'strong("Memorandum")+h(0.5em)+' * document.memo + _string(layout.running_title(document))
         body = f"{self.opening(document.cover)}+{self.blocks(document.blocks)}"
         size = quoted(_PAPERS[document.paper][0])
-        return "#" + _call("paper", size, running, _string(document.code), self.label("end"), body)
+        label = quoted("xy"[self.serial % 2] + "1")  # a prefix unlike the last paper's, and then the page's number
+        return "#" + _call("paper", size, label, running, _string(document.code), self.label("end"), body)
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from io import BytesIO
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -53,8 +53,10 @@ def compile_all(documents: Sequence[Document]) -> tuple[bytes, list[int]]:
         try:
             whole = typst.compile(folder / "papers.typ", root=folder, font_paths=_fonts(), timestamp=0, pdf_tags=False)
         except typst.TypstError as error:
-            raise RenderError(f"typst failed: {error.message}.") from error
+            hint = " Save the logo again as a PNG or JPEG picture." * ("image" in error.message)
+            raise RenderError(f"typst failed: {error.message}.{hint}") from error
     with Pdf.open(BytesIO(whole)) as pdf:
-        labels = list(pdf.Root.PageLabels.Nums)
-        starts = [int(page) for page, label in zip(labels[::2], labels[1::2], strict=True) if label.get("/St", 1) == 1]
+        labels = list(pdf.Root.PageLabels.as_dict()["/Nums"].as_list())
+        runs = groupby(zip(labels[::2], labels[1::2], strict=True), key=lambda entry: str(entry[1].P))
+        starts = [int(next(run)[0]) for _, run in runs]
         return whole, [end - start for start, end in pairwise([*starts, len(pdf.pages)])]

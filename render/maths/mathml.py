@@ -2,13 +2,13 @@
 
 import unicodedata
 from functools import cache, lru_cache
-from html import escape
 
 from render.maths.reader import Fenced, Grid, Group, Macro, Node, Row, Scripts, read
 from render.maths.shape import is_sign, kind_of
 from render.maths.symbols import FONTS, GRIDS, WITH_LIMITS, Atom
+from render.svg import markup
 
-_ACCENTS = {"hat": "ˆ", "widehat": "ˆ", "bar": "¯", "tilde": "˜", "widetilde": "˜", "dot": "˙", "ddot": "¨"}
+_ACCENTS = {"hat": "ˆ", "widehat": "ˆ", "bar": "‾", "tilde": "˜", "widetilde": "˜", "dot": "˙", "ddot": "¨"}
 _ACCENTS |= {"check": "ˇ", "vec": "→"}
 _FORMS = {
     "frac": "<mfrac>{}{}</mfrac>",
@@ -35,6 +35,7 @@ _ALPHABETS = {"mathbf": "BOLD", "boldsymbol": "BOLD ITALIC", "mathbb": "DOUBLE-S
 _ALPHABETS |= {"mathsf": "SANS-SERIF", "mathtt": "MONOSPACE"}
 _ALIGN = {"l": ' style="text-align:left;text-align:-webkit-left"', "c": ""}
 _ALIGN["r"] = _ALIGN["l"].replace("left", "right")
+_OPERANDS = ("letter", "number", "plain")
 _THIN = '<mspace width="0.167em"></mspace>'
 
 
@@ -66,9 +67,11 @@ def _row(row: Row, font: str) -> str:
             part = part.replace("<mo>", '<mo form="prefix">' if is_sign(row, index) else '<mo form="infix">')
         elif kind == "function":
             following = row[index + 1 : index + 2]
-            spaced = [kind_of(other) in ("letter", "number", "plain") for other in (row[index - 1], *following)]
-            after = spaced[-1] and following and not isinstance(following[0], Fenced)
-            part = _THIN * (index > 0 and spaced[0]) + part + _THIN * bool(after)
+            before = index > 0 and kind_of(row[index - 1]) in (*_OPERANDS, "function", "close")
+            after = any(kind_of(other) in _OPERANDS and not isinstance(other, Fenced) for other in following)
+            part = _THIN * before + part + _THIN * after
+        elif kind == "large" and index == 0:
+            part = part.replace("<mo>", '<mo lspace="0">', 1)
         parts.append(part)
     return parts[0] if len(parts) == 1 and _THIN not in parts[0] else f"<mrow>{''.join(parts)}</mrow>"
 
@@ -79,15 +82,17 @@ def _atom(atom: Atom, font: str) -> str:
         return f'<mspace width="{max(0, float(text))}em"></mspace>'
     if kind == "text":
         style = {"mathbf": ' style="font-weight:bold"', "mathit": ' style="font-style:italic"'}.get(font, "")
-        return f"<mtext{style}>{escape(text).replace(' ', chr(0xA0))}</mtext>"
-    text = escape("".join(_styled(sign, font) for sign in text))
+        return f"<mtext{style}>{markup(text).replace(' ', chr(0xA0))}</mtext>"
+    text = markup("".join(_styled(sign, font) for sign in text))
     if kind == "number":
         return f"<mn>{text}</mn>"
     if kind == "letter" and font != "mathrm":
         return f"<mi>{text}</mi>"
     if kind in ("letter", "plain", "function"):
         return f'<mi mathvariant="normal">{text}</mi>'
-    return f'<mo stretchy="false" lspace="0" rspace="0">{text}</mo>' if kind in ("open", "close") else f"<mo>{text}</mo>"
+    return (
+        f'<mo stretchy="false" lspace="0" rspace="0">{text}</mo>' if kind in ("open", "close") else f"<mo>{text}</mo>"
+    )
 
 
 def _fenced(left: str, inner: str, right: str) -> str:
@@ -104,7 +109,7 @@ def _scripts(node: Scripts, font: str) -> str:
     text = _node(base, font)
     text = f"<{tag}>{text}{''.join(_row(row, font) for row in (below, top) if row)}</{tag}>" if tag else text
     if primes and not above:
-        return f'<msup>{text}<mo lspace="0" rspace="0">{"′" * primes}</mo></msup>'
+        return f'<mrow>{text}<mo lspace="0" rspace="0">{"′" * primes}</mo></mrow>'  # the glyph is raised already
     return text
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from string import ascii_uppercase
 from typing import NamedTuple, NoReturn, TypeAlias
 
 from render.errors import RenderError
@@ -66,6 +67,7 @@ _ENDS = frozenset(("", "}", "&", "\\\\", r"\right", r"\end"))
 _SCRIPTS = frozenset(("_", "^", r"\limits", r"\nolimits"))
 # TeX takes these as an argument without braces, besides letters and digits.
 _SINGLE = frozenset("+−∗⋆∘′⊤⊺⟂∞∂†⋅∙.ΓΔΘΛΞΠΣΥΦΨΩ")
+_CAPITALS = frozenset(Atom("letter", letter) for letter in ascii_uppercase)
 _STRAY = {"}": "an unbalanced brace }", "": "an unbalanced brace {", r"\right": r"\right without \left"}
 
 
@@ -223,6 +225,8 @@ class Reader:
         self.depth += cost
         args = tuple(self.argument("\\" + name) for _ in range(ARGUMENTS[name]))
         self.depth -= cost
+        if name in ("mathbb", "mathcal") and not all(node in _CAPITALS for node in args[0]):
+            self.fail(f"\\{name} around something other than capital letters")
         return Macro(name, args)
 
     def delimiter(self, owner: str) -> str:

@@ -62,7 +62,11 @@ def _shape(skeleton: bytes) -> Shape:
     for index, node in enumerate(row):
         kind = kind_of(node)
         joins = kind in ("relation", "binary") and not is_sign(row, index)
-        if since and (joins or node in (Atom("space", "1"), Atom("space", "2"))) and (depth <= 0 or since > _LONG_PIECE):
+        if (
+            since
+            and (joins or node in (Atom("space", "1"), Atom("space", "2")))
+            and (depth <= 0 or since > _LONG_PIECE)
+        ):
             breaks.append(reader.starts[index])
             since = 0
         depth += (kind == "open") - (kind == "close")

@@ -62,7 +62,7 @@ def _row(row: Row) -> str:
 
 
 def _sign(text: str) -> str:
-    return "\\" + text if text.isascii() else text
+    return "\\" + text if text.isascii() or text in "⟨⟩⌊⌋⌈⌉" else text
 
 
 def _atom(atom: Atom) -> str:

@@ -7,8 +7,9 @@ from render.maths.reader import Fenced, Grid, Group, Macro, Node, Row, Scripts, 
 from render.maths.shape import is_sign, kind_of
 from render.maths.symbols import ACCENTS, FRACTIONS, GRIDS, Atom
 
-LOWERED = dict(zip("0123456789+−=()ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₙ", strict=True))
-RAISED = dict(zip("0123456789+−=()inT⊤′∗∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱⁿᵀᵀ′*°", strict=True))
+_LOWERED = dict(zip("0123456789+−=()ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₙ", strict=True))
+_FACTORS = frozenset(("letter", "number", "plain", "large", "function"))
+_RAISED = dict(zip("0123456789+−=()inT⊤′∗∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱⁿᵀᵀ′*°", strict=True))
 
 
 def to_unicode(tex: str) -> str:
@@ -26,10 +27,10 @@ def _row(row: Row) -> str:
         before, after = (kind_of(row[at]) if 0 <= at < len(row) else "" for at in (index - 1, index + 1))
         if kind == "relation" or (kind == "binary" and not is_sign(row, index)):
             text = f" {text} " if text != ":" else ": "
-        elif _is_fraction(node) and {before, after} & {"letter", "number", "plain", "large", "function"}:
+        elif _is_fraction(node) and ({before, after} & _FACTORS or after == "open" or before == "close"):
             text = f"({text})"
-        elif _is_fraction(node) and (after == "open" or before == "close"):
-            text = f"({text})"
+        elif text[:1] == "√" and text[1:2] != "(" and isinstance(node, Macro) and after in (*_FACTORS, "open"):
+            text = f"√({text[1:]})"
         elif kind == "comma":
             text += " "
         elif kind == "function":
@@ -78,7 +79,7 @@ def _macro(name: str, args: tuple[Row, ...]) -> str:
     if name in ACCENTS:
         return "".join(letter + ACCENTS[name] * letter.isalpha() for letter in last)
     if name in ("sqrt", "root"):
-        index = _script(args[0], RAISED, "") if name == "root" else ""
+        index = _script(args[0], _RAISED, "") if name == "root" else ""
         return f"{index}√{last}" if re.fullmatch(r"\w|[\d.]+", last) else f"{index}√({last})"
     if name == "binom":
         return f"C({_row(args[0])}, {last})"
@@ -95,7 +96,7 @@ def _node(node: Node) -> str:
             return {"∑": "Σ", "⋅": "·", "∼": "~", "∣": "|", "∗": "*"}.get(text, text)
         case Scripts(base, below, above, primes):
             text = f"({_node(base)})" if _is_fraction(base) else _node(base)
-            return text + _script(below, LOWERED, "_") + "′" * primes + _script(above, RAISED, "^")
+            return text + _script(below, _LOWERED, "_") + "′" * primes + _script(above, _RAISED, "^")
         case Macro(name, args):
             return _macro(name, args)
         case Fenced(left, items, right):

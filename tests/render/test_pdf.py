@@ -1,0 +1,175 @@
+import io
+import random
+import re
+import string
+import unicodedata
+from dataclasses import replace
+
+import pikepdf
+import pytest
+
+from render import tex_engine
+from render.document import (
+    Answer,
+    Chain,
+    Cover,
+    Display,
+    Document,
+    Heading,
+    Line,
+    Listing,
+    Math,
+    Paragraph,
+    Part,
+    Question,
+    Styled,
+    Table,
+    memo_of,
+    sheet_of,
+)
+from render.errors import RenderError
+from render.maths import math_text
+from render.pdf import choose_engine, join, typeset, unprintable
+
+NAMES = ["Ṱhanyani Muḓau", "Trần Thị Hương", "O'Neill & Co", "Łukasz Şahin Ștefan", "Ọláṣẹ́", "ḽṋṅ Đặng"]
+SIGNS = ["β − ° € “a” ‘b’ ½ ≤ x̄", "--", "---", "<<", ">>", "?`", "!`", ",,", "``a''", "‘‘a’’", "–-", "[1]", "*", "^^5c"]
+quick_engines = pytest.mark.parametrize("engine", ["pdflatex", "typst"], indirect=True)
+
+
+def squeezed(text):
+    return "".join(unicodedata.normalize("NFKC", text).split())
+
+
+def words_on(pdf, read_pdf):
+    """For each page, its width and every word with its left and right ends."""
+    for page in read_pdf(pdf, "-bbox").split("<page ")[1:]:
+        found = re.findall(r'xMin="(.*?)".*?xMax="(.*?)".*?>(.*)</word>', page)
+        yield float(page.split('"')[1]), [(word, float(left), float(right)) for left, right, word in found]
+
+
+def test_text_prints_literally(engine, read_pdf):
+    draw = random.Random(9)
+    texts = NAMES + SIGNS + ["".join(draw.choices(string.punctuation + "ab ", k=12)) for _ in range(40)]
+    places = {
+        "paragraph": lambda text: Paragraph((text,)),
+        "heading": lambda text: Heading((text,)),
+        "code": lambda text: Paragraph((Styled("code", text),)),
+        "cell": lambda text: Table((), (((text,),),), "l"),
+        "listing": Listing,
+        "formula": lambda text: Display((Math(math_text(text)),)),
+    }
+    documents = [Document(name, tuple(map(place, texts))) for name, place in places.items()]
+    documents += [Document(text, (), details=((text, text),), code=text, cover=Cover((text,))) for text in texts[-3:]]
+    printed = [squeezed(read_pdf(pdf, "-raw")) for pdf in typeset(documents, engine)]
+    for name, page in zip(places, printed, strict=False):
+        assert [text for text in texts if squeezed(text) not in page] == [], name
+    for text, page in zip(texts[-3:], printed[-3:], strict=True):
+        assert page.count(squeezed(text)) == 6
+
+
+def test_pages_are_counted_and_nothing_overflows(engine, specimens, read_pdf):
+    documents = [sheet_of(specimens["exam"]()), memo_of(specimens["paper"]()), specimens["awkward"]()]
+    pdfs = typeset(documents, engine)
+    for document, pdf in zip(documents, pdfs, strict=True):
+        pages = read_pdf(pdf).split("\f")[:-1]
+        for number, page in enumerate(pages, 1):
+            assert f"Page {number} of {len(pages)}" in page
+            assert ("Memorandum" in page) == document.memo
+        for width, words in words_on(pdf, read_pdf):
+            assert [word for word, left, right in words if left < 50 or right > width - 43] == []
+    assert f"{len(pikepdf.open(io.BytesIO(pdfs[0])).pages)}, including this one" in read_pdf(pdfs[0])
+    listed = int(re.search(r"The end[ .]*(\d+)", read_pdf(pdfs[2]))[1])
+    assert read_pdf(pdfs[2]).split("\f")[listed - 1].lstrip().startswith("The end")
+
+
+@quick_engines
+def test_an_opening_stays_with_what_follows_and_a_table_stays_whole(engine, read_pdf):
+    table = Table((("first",),), ((("row",),),) * 5, "l", (("last",),))
+    working = Answer((Chain(Math("a"), (Line(Math("= 4242")),)),))
+    parts = (Part("1.1", 1, (Paragraph(("Begin.",)), working)), Part("1.2", 1, (Paragraph(("See.",)), table)))
+    question = Question(("Question",), 2, parts)
+    documents = [Document("T", (*[Paragraph(("filler",))] * count, question)) for count in range(24, 42)]
+    cuts = set()
+    for pdf in typeset(documents, engine):
+        pages = read_pdf(pdf).split("\f")
+        for together in (("Question", "Begin.", "4242"), ("See.", "first", "last")):
+            assert any(all(word in page for word in together) for page in pages)
+        cuts.add(("Question" in pages[0], "See." in pages[0]))
+    assert len(cuts) == 3  # the page ended before, between and after the parts
+
+
+@quick_engines
+def test_a_sheet_is_the_same_whatever_its_memo_says(engine):
+    def sheet_beside(answer):
+        secret = Answer((Heading((answer,), anchor="a"), Display((Math(f"{answer}^{{{answer}}}"),))))
+        whole = Document("Test", (Heading(("Question",)), Paragraph(("Find ", Math("1^2"))), secret))
+        return typeset([sheet_of(whole), memo_of(whole)], engine)[0]
+
+    sheet = sheet_beside("35.7")
+    assert sheet == sheet_beside("90.8")
+    with pikepdf.open(io.BytesIO(sheet)) as pdf:
+        assert set(pdf.Root.keys()) == {"/Type", "/Pages"}
+        assert dict(pdf.docinfo.items()) == {"/Title": "Test"}
+        assert (
+            sum(isinstance(entry, pikepdf.Dictionary) and entry.get("/Type") == "/Page" for entry in pdf.objects) == 1
+        )
+
+
+@quick_engines
+def test_joining_starts_each_on_an_odd_page_and_shares_fonts(engine, specimens, read_pdf, tmp_path):
+    pdfs = typeset([replace(sheet_of(specimens["exam"]()), code=f"copy{copy}") for copy in range(4)], engine)
+    (tmp_path / "last.pdf").write_bytes(pdfs[3])
+    joined = join([*pdfs[:3], tmp_path / "last.pdf"])
+    assert read_pdf(joined) == "".join(read_pdf(pdf) + "\f" for pdf in pdfs)
+    assert read_pdf(join(pdfs, double_sided=False)) == "".join(map(read_pdf, pdfs))
+    assert len(joined) < 1.6 * len(pdfs[0])
+    with pikepdf.open(io.BytesIO(joined)) as pdf:
+        link = pdf.pages[6].Annots[0]
+        assert (link.Dest if "/Dest" in link else link.A.D)[0].objgen == pdf.pages[6].objgen
+
+
+@quick_engines
+def test_a_character_with_no_font_is_named(engine):
+    assert unprintable("".join(NAMES) + "µ²β̂₁\n", engine) == []
+    assert unprintable("Li 李\x07", engine) in (["李", "\x07"], ["\x07", "李"])
+    with pytest.raises(RenderError, match=r"李 \(U\+674E"):
+        typeset([Document("Test", (), details=(("Student", "Li 李"),))], engine)
+
+
+def test_the_engine_is_chosen_for_the_text(program, read_pdf, monkeypatch):
+    program("pdflatex")
+    assert choose_engine(None, " ".join(NAMES)) == "pdflatex"
+    for name in ("Иван Петров", "Νίκος"):
+        assert name in read_pdf(*typeset([Document(name, ())], choose_engine(None, name)))
+    monkeypatch.setenv("PATH", "")
+    assert choose_engine(None) == "typst"
+    with pytest.raises(RenderError, match="xelatex is not installed"):
+        choose_engine("xelatex")
+    with pytest.raises(RenderError, match="no engine called"):
+        choose_engine("word")
+
+
+@pytest.mark.parametrize(
+    ("preamble", "cause"),
+    [(r"\usepackage{absent}", "absent.sty' not found"), (r"\nonsense", r"Undefined control sequence.*\\nonsense")],
+)
+def test_a_failure_names_its_cause(program, preamble, cause):
+    program("pdflatex")
+    with pytest.raises(RenderError, match=cause):
+        typeset([Document("Test", (), preamble=preamble)], "pdflatex")
+
+
+def test_a_run_that_never_ends_is_stopped(program, monkeypatch):
+    program("pdflatex")
+    monkeypatch.setattr(tex_engine, "SECONDS", -0.6)
+    with pytest.raises(RenderError, match="did not finish"):
+        typeset([Document("Test", (), preamble=r"\def\again{\again}\again")], "pdflatex")
+
+
+@quick_engines
+def test_a_broken_logo_or_pdf_is_refused(engine):
+    for logo in (b"GIF89a", b"\x89PNG and no more"):
+        with pytest.raises(RenderError, match="logo"):
+            typeset([Document("Test", (), cover=Cover(logo=logo))], engine)
+    with pytest.raises(RenderError, match="could not be read"):
+        join([b"not a PDF"])
