@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import mul
 
 from exercises.dataset import Column, Design
@@ -22,6 +22,11 @@ class Collinear(ValueError):
 
 def dot(a: Sequence[int], b: Sequence[int]) -> int:
     return sum(map(mul, a, b))
+
+
+@lru_cache(maxsize=64)
+def _ones(n: int) -> Column:
+    return Column("(Intercept)", (Fraction(1),) * n)
 
 
 def products(columns: Grid) -> Grid:
@@ -64,8 +69,7 @@ class Fit:
         self.n, self.k = len(design.response.values), len(design.predictors)
         self.p = self.k + design.intercept
         self.df = self.n - self.p
-        ones = [Column("(Intercept)", (Fraction(1),) * self.n)] * design.intercept
-        self.columns = [*ones, *design.predictors]
+        self.columns = [*[_ones(self.n)] * design.intercept, *design.predictors]
         # The sums of products of the columns made whole, with y's last.
         self._gram = gram or products([column.integers for column in (*self.columns, design.response)])
         self._scales = [1] * design.intercept + [column.scale for column in design.predictors]

@@ -49,6 +49,12 @@ class Judge:
             self._subsets[chosen] = Judge(self.design.using(chosen), [self._columns[j] for j in (0, *chosen)])
         return self._subsets[chosen]
 
+    def sse_using(self, predictors: Sequence[int]) -> float:
+        """A smaller model's SSE from R alone, at a cost that does not grow with the rows."""
+        first = int(self.design.intercept)
+        Q, _ = np.linalg.qr(self._R[:, [*range(first), *(j - 1 + first for j in predictors)]])
+        return self.sse + float(np.sum((self._effects - Q @ (Q.T @ self._effects)) ** 2))
+
     def without(self, row: int) -> Judge:
         return Judge(self.design.without(row))
 

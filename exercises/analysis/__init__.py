@@ -16,6 +16,7 @@ from exercises.errors import InputError, did_you_mean
 from exercises.model import fit
 from exercises.model.columns import is_text, model_of, point
 from exercises.selection import Method, Stage
+from exercises.tables.cells import decimal_text
 
 __all__ = ["Analysis", "analyse"]
 
@@ -117,6 +118,12 @@ def _check_options(select: str | None, levels: Mapping[str, float]) -> None:
         raise InputError("enter is larger than remove, so a term could enter and leave for ever. Raise remove.")
 
 
+def _point(dataset: Dataset, at: Mapping[str, str]) -> dict[str, str]:
+    """With its numbers read as a table's cells are."""
+    given = point(dataset, at).items()
+    return {x: text if is_text(dataset.data[x]) else decimal_text(text) or text for x, text in given}
+
+
 def analyse(
     dataset: Dataset,
     at: Mapping[str, str] | None = None,
@@ -127,6 +134,6 @@ def analyse(
 ) -> Analysis:
     """The full model's statistics, with intervals at a new point and a selection of terms if they are asked for."""
     _check_options(select, {"enter": enter, "remove": remove, "alpha": alpha})
-    analysis = Analysis(dataset, fit(dataset), alpha, point(dataset, at) if at else None, select, enter, remove)
+    analysis = Analysis(dataset, fit(dataset), alpha, _point(dataset, at) if at else None, select, enter, remove)
     _ = analysis.unconfirmed  # nothing is handed over before the check has run
     return analysis

@@ -44,17 +44,18 @@ class _Check:
     def sums(self) -> Iterator[Claim]:
         judge, size = self.judge, self.length**2
         f = np.float64(judge.ssr) / judge.k / self.mse
-        yield "sse", judge.sse, *((judge.sse, self.loose) if self.found.sse else (size, self.slack))
+        sse_size, allowed = (judge.sse, self.loose) if self.found.sse else (size, self.slack)
+        yield "sse", judge.sse, sse_size, allowed
         yield "ssr", judge.ssr, size, self.slack
         yield "sst", judge.sst, size, self.slack
         yield "msr", np.float64(judge.ssr) / judge.k, size, self.slack
-        yield "mse", self.mse, *((self.mse, self.loose) if self.found.sse else (size, self.slack))
+        yield "mse", self.mse, sse_size / max(judge.df, 1), allowed
         yield "residual_sd", self.s, *self.in_units_of_s(1)
         yield "r_squared", 1 - np.float64(judge.sse) / judge.sst, 1, self.slack
         yield "adjusted_r_squared", 1 - self.mse * (judge.k + judge.df) / judge.sst, judge.n, self.slack
         yield "f_statistic", f, 1 + f, self.loose
         ends = [0, *(columns[-1] for columns in terms(judge).values())]
-        yield "sequential_ss", -np.diff([judge.using(range(1, end + 1)).sse for end in ends]), size, self.slack
+        yield "sequential_ss", -np.diff([judge.sse_using(range(1, end + 1)) for end in ends]), size, self.slack
         auxiliaries = map(judge.explaining, range(1, judge.k + 1))
         vif = np.array([np.float64(other.sst) / other.sse for other in auxiliaries])
         yield "vif", vif, vif, self.slack
@@ -119,10 +120,10 @@ class _Check:
     def selection(self) -> Iterator[tuple[Any, Claim]]:
         """Each candidate's F and p, rather than the path, which rounding could turn at a tie."""
         for candidate in (candidate for stage in self.stages for candidate in stage.candidates):
-            reduced, full = self.judge.using(candidate.reduced), self.judge.using(candidate.full)
-            f = np.float64(reduced.sse - full.sse) / (full.k - reduced.k) / full.mse if full.sse else np.nan
-            p = _tail(as_float(Fraction(candidate.f)), full.k - reduced.k, full.df)
-            yield candidate.f, ("selection", f, abs(f) + full.df, self.loose)
+            reduced, full = map(self.judge.sse_using, (candidate.reduced, candidate.full))
+            top, df = len(candidate.term), self.judge.df + self.judge.k - len(candidate.full)
+            f, p = np.float64(reduced - full) / top / (full / df), _tail(as_float(Fraction(candidate.f)), top, df)
+            yield candidate.f, ("selection", f, abs(f) + df, self.loose)
             yield candidate.p, ("selection", p, p + 1e-280, 1e-5)
 
     def claims(self) -> Iterator[tuple[Any, Claim]]:

@@ -76,9 +76,10 @@ def _numeric(node: Node, rows: Data) -> Named:
 
 def _column(name: str, exact: Sequence[Fraction], term: str = "") -> Column:
     """Quotients are rounded as roots are, once their common denominator would outgrow a root's."""
-    scale = 1
-    for denominator in {value.denominator for value in exact}:
-        if (scale := lcm(scale, denominator)).bit_length() > 500:
+    scale, denominators = 1, {value.denominator for value in exact}
+    most = max(500, 2 * max(denominators, default=1).bit_length())  # which decimals never pass
+    for denominator in denominators:
+        if (scale := lcm(scale, denominator)).bit_length() > most:
             return Column(name, tuple(map(shortened, exact)), term)
     return Column(name, tuple(exact), term)
 

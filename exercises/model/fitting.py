@@ -1,7 +1,9 @@
 """The fit of a data set, or the reason that it has none."""
 
 from fractions import Fraction
+from math import log10
 
+from exercises import limits
 from exercises.dataset import Dataset, Design
 from exercises.errors import InputError
 from exercises.fit import Collinear, Fit
@@ -47,6 +49,8 @@ def fit(dataset: Dataset) -> Fit:
             f'The model "{dataset.model}" needs a row for each coefficient, {p} in all, and the data have {n}. '
             "Add rows or use fewer predictors."
         )
+    bits = sum(max(map(abs, column.integers)).bit_length() for column in whole.predictors)
+    limits.ROW_DIGITS.check(round(bits * log10(2)), "The model")
     try:
         found = Fit(whole)
     except Collinear as error:

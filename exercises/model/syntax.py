@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NoReturn
 
 from exercises import limits
@@ -26,6 +27,10 @@ class Node:
     kind: str
     word: str = ""
     args: tuple["Node", ...] = ()
+
+    @cached_property
+    def height(self) -> int:
+        return max((arg.height + 1 for arg in self.args), default=0)
 
     def spelt(self, quote: bool = False) -> str:
         """Spaced as R prints it. Only what is to be read again needs its odd names quoted."""
@@ -76,8 +81,8 @@ class _Reader:
         node = self.operand(depth + 1)
         while (strength := _BINDING.get(sign := self.peek(), 0)) >= binding:
             self.tokens.popleft()
-            depth += 1
-            node = Node(sign, args=(node, self.expression(depth, strength + (sign != "^"))))
+            node = Node(sign, args=(node, self.expression(depth + 1, strength + (sign != "^"))))
+            limits.NESTING.check(node.height, "it")
         return node
 
     def operand(self, depth: int) -> Node:

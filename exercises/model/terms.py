@@ -201,4 +201,4 @@ def read_model(formula: str, names: tuple[str, ...]) -> Model:
         except InputError:
             return _read(_with_quotes(formula, names), names)
     except InputError as error:
-        raise InputError(f'In the model "{formula}", {error}') from None
+        raise InputError(f'In the model "{formula[:200]}{"..." * (len(formula) > 200)}", {error}') from None

@@ -11,7 +11,7 @@ from exercises import limits
 from exercises.errors import InputError
 from exercises.model.syntax import Node
 
-DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+DECIMAL = re.compile(r"[-+]?(?:[0-9]++\.?+[0-9]*+|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _PRECISE = Context(prec=DIGITS)
 _LONGEST = 4_000  # bits in the top and bottom of a fraction that is kept exact
 _RANGE = 10**limits.EXPONENT.most
@@ -24,7 +24,8 @@ def decimal(text: str) -> Fraction:
     whole, _, decimals = mantissa.partition(".")
     if exponent or len(text) > limits.DIGITS.most:
         what = f'"{text[:40]}{"..." * (len(text) > 40)}"'
-        limits.DIGITS.check(len((whole + decimals).strip("+-0")), what)
+        # Zeros at the ends are not significant, but no number within the limits needs hundreds of them.
+        limits.DIGITS.check(max(len((whole + decimals).strip("+-0")), len(text) // 10), what)
         limits.EXPONENT.check(abs(int(exponent.lstrip("+-0")[:9] or 0)) // 10, what)
         limits.EXPONENT.check(abs(Decimal(text).adjusted()), what)
         return Fraction(Decimal(text))

@@ -20,6 +20,7 @@ _NUMBER = re.compile(
         (?:(?:[eE]|\ ?[×x*]\ ?10\^)(?P<exponent>[-+]?[0-9]+))?\ ?(?P<percent>%?)""",
     re.VERBOSE,
 )
+_CLEAN = re.compile(r"(?:-(?=.*[1-9]))?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")  # as most cells are already
 _LEDGER = re.compile(r"\( ?([0-9][0-9., ]*)\)|([0-9][0-9., ]*)-")  # an accountant's negatives
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}(?: ?%)?")  # thousands, or three decimals
 
@@ -64,6 +65,8 @@ def decimal_mark(cells: Iterable[str]) -> str:
 
 def decimal_text(text: str, mark: str = "") -> str | None:
     """The number in plain digits, with the decimals that were typed; None if the text is no number."""
+    if _CLEAN.fullmatch(text):
+        return text
     if undecided_by(text) == ",":
         point, grouped = _plain(text).replace(",", "."), _plain(text).replace(",", "")
         if not mark:

@@ -85,22 +85,24 @@ def _students_only(table: Table) -> Table:
     return Table(table.name, table.header, tuple(table.rows[i] for i in kept), tuple(table.numbers[i] for i in kept))
 
 
-def _check_ids(table: Table, j: int) -> None:
+def _ids(table: Table, j: int) -> list[str]:
+    ids = [re.sub(r"^'(?=\d)", "", cell) for cell in table.column(j)]  # an apostrophe guards leading zeros
     rows: dict[str, list[int]] = {}
-    for i, cell in enumerate(table.column(j)):
+    for i, cell in enumerate(ids):
         if not cell:
             raise InputError(f"{table.place(i, j)}: the id is missing. Fill it in, or delete the row.")
         if re.fullmatch(r"\d[.,]\d+[eE]\+\d+", cell):
             raise InputError(f'{table.place(i, j)}: a spreadsheet has cut the id to "{cell}". Export the list again.')
         rows.setdefault(folded(cell), []).append(i)  # ids name files, and some disks ignore letter case
     repeated = [
-        " and ".join(f'"{table.rows[i][j]}" in row {table.numbers[i]}' for i in same[:4])
+        " and ".join(f'"{ids[i]}" in row {table.numbers[i]}' for i in same[:4])
         for same in rows.values()
         if len(same) > 1
     ]
     if repeated:
         listed = "; ".join(repeated[:10]) + f"; and {len(repeated) - 10} more" * (len(repeated) > 10)
         raise InputError(f"{table.name} repeats an id: {listed}. Give each student one row and an id of their own.")
+    return ids
 
 
 def read_class_list(table: Table) -> tuple[Student, ...]:
@@ -111,5 +113,4 @@ def read_class_list(table: Table) -> tuple[Student, ...]:
     if j is None:
         listed = ", ".join(f'"{heading}"' for heading in table.header[:12])
         raise InputError(f'{table.name} has no column of student numbers among {listed}. Head that column "id".')
-    _check_ids(table, j)
-    return tuple(map(Student, table.column(j), _names(table, j)))
+    return tuple(map(Student, _ids(table, j), _names(table, j)))

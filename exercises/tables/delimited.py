@@ -12,8 +12,9 @@ from exercises.errors import InputError
 from exercises.model.values import DECIMAL
 from exercises.tables.cells import is_number
 
+TITLES = 50  # rows that may stand above the header
 _DELIMITERS = "\t;|,"  # each is less likely than the next to turn up inside a cell
-_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
+_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"')
 _GAP = re.compile(r" {2,}")
 _FORMULA = re.compile(r"'*\s*[-=+@＝＋－＠]")  # with any apostrophes before it, so that adding one can be undone
 
@@ -21,6 +22,12 @@ _FORMULA = re.compile(r"'*\s*[-=+@＝＋－＠]")  # with any apostrophes before
 class Row(NamedTuple):
     number: int  # as a spreadsheet or editor counts it
     cells: list[str]
+
+
+def check_size(rows: int, columns: int, name: str) -> None:
+    """Before the work of finding the header, so with room for titles."""
+    limits.ROWS.check(rows - 2 * TITLES, name)
+    limits.COLUMNS.check(columns, name)
 
 
 def _agreeing(rows: Iterable[list[str]]) -> int:
@@ -46,17 +53,19 @@ def _delimiter(text: str) -> str:
 
 def _as_typed(cell: str) -> str:
     """Without the guards that keep a spreadsheet from taking text for a formula, or an id for a number."""
-    if cell.startswith("'") and (_FORMULA.match(cell) or cell[1:].isdigit()):
+    if cell.startswith("'") and _FORMULA.match(cell):
         return cell[1:]
     return cell[2:-1] if re.fullmatch(r'="[^"]*"', cell) else cell
 
 
 def _records(text: str, delimiter: str, name: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text + "\n\n"), delimiter=delimiter, skipinitialspace=True)
-    start, cells = 0, list[str]()
+    start, count, cells = 0, 0, list[str]()
     try:
         for start, cells in enumerate(reader, 1):
             if any(cells):
+                count += 1
+                check_size(count, len(cells), name)
                 yield Row(start, [_as_typed(cell.strip()) for cell in cells])
     except csv.Error:
         start, cells = start + 1, ["too long"]

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from exercises.tables.cells import is_missing, is_number
-from exercises.tables.delimited import Row
+from exercises.tables.delimited import TITLES, Row
 
-_TITLES = 50  # rows that may stand above the header
-_FURNITURE = re.compile(r"[-:=+]*(---|===)[-:=+]*|```\w*|[(\[](?![\d.,]).*[)\]]")
+_FURNITURE = re.compile(r"[-:=+]{3,}|```\w*|[(\[](?![\d.,]).*[)\]]")
 _HEADING = re.compile(r"^y$|\bid\b|name|student", re.IGNORECASE)
 
 
@@ -33,7 +32,7 @@ def _has_number(row: Row) -> bool:
 
 def header_index(rows: Sequence[Row]) -> int:
     """The row that best names the columns in use, among those above the first numbers."""
-    sample = rows[: 4 * _TITLES]
+    sample = rows[: 4 * TITLES]
     wide = [row for row in sample if len(_filled(row)) > 1] or sample
     counts = Counter(j for row in wide for j in _filled(row))
     used = {j for j, count in counts.items() if 2 * count >= len(wide)}
@@ -41,7 +40,7 @@ def header_index(rows: Sequence[Row]) -> int:
     def spans(row: Row) -> bool:
         return 2 * len(_filled(row) & used) > len(used)
 
-    numeric = [spans(row) and _has_number(row) and not _is_remark(row) for row in sample[:_TITLES]]
+    numeric = [spans(row) and _has_number(row) and not _is_remark(row) for row in sample[:TITLES]]
     # A title may hold a number too, but then a row of words follows it.
     worded = [spans(row) and not _has_number(row) and not all(map(is_missing, row.cells)) for row in sample]
     start = next((i for i, found in enumerate(numeric) if found and not any(worded[i + 1 : i + 2])), None)
@@ -55,7 +54,7 @@ def header_index(rows: Sequence[Row]) -> int:
         named = any(map(_HEADING.search, row.cells))
         return covered, not _is_remark(row), not _has_number(row), named, -i if start is None else i
 
-    return max(above, key=merit)
+    return [row.cells for row in sample].index(rows[max(above, key=merit)].cells)  # a header may be repeated
 
 
 def without_notes(rows: Sequence[Row]) -> Sequence[Row]:

@@ -23,7 +23,7 @@ def read_bytes(source: Path | bytes, name: str) -> bytes:
 
 def plain_lines(text: str) -> str:
     """Line ends as \\n, without the marks that joining or old editors leave at a file's ends."""
-    return re.sub("\r+\n|[\r\u2028\u2029]", "\n", text).replace("\ufeff", "").rstrip("\x1a")
+    return re.sub("\r{1,2}\n|[\r\u2028\u2029]", "\n", text).replace("\ufeff", "").rstrip("\x1a")
 
 
 def read_text(source: Path | bytes, name: str = "") -> str:

@@ -4,25 +4,33 @@ import datetime
 import io
 import re
 import zipfile
+from collections.abc import Sequence
+from functools import reduce
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from exercises import limits
 from exercises.errors import InputError
-from exercises.tables.delimited import Row
+from exercises.tables.delimited import Row, check_size
 
-_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]+)["'][^<>]*(?<!/)>""")
+_XLSX_ELEMENT = re.compile(rb"<(?:\w+:)?(row|c)((?:[\s/][^<>]*)?)>")
+_XLSX_PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)([0-9]+)""")
 _ODS_ELEMENT = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)((?:\s[^<>]*)?)>")
 _ODS_REPEATS = re.compile(rb"""-repeated=["']([0-9]+)""")
 
 
 def _xlsx_area(xml: bytes) -> int:
-    height = width = 0
-    for letters, row in (match.groups() for match in _XLSX_CELL.finditer(xml)):
-        column = 0
-        for letter in letters[:9].upper():
-            column = 26 * column + letter - ord("@")
-        height, width = max(height, int(row[:12])), max(width, column)
+    """Or enough of it to pass the limit. A row or cell that does not give its place follows the last."""
+    height = width = row = column = 0
+    for tag, attributes in (match.groups() for match in _XLSX_ELEMENT.finditer(xml)):
+        row, column = (row + 1, 0) if tag == b"row" else (row, column + 1)
+        if place := _XLSX_PLACE.search(attributes):
+            row = int(place[2][:12])
+            column = reduce(lambda total, letter: 26 * total + letter - ord("@"), place[1][:9].upper(), 0)
+        if tag == b"c" and not attributes.endswith(b"/"):
+            height, width = max(height, row), max(width, column)
+            if height * width > limits.CELLS.most:
+                break
     return height * width
 
 
@@ -73,11 +81,12 @@ def _pad(rows: list[Row], content: bytes, sheet: str) -> None:
     from openpyxl import load_workbook
 
     book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    cells = book[sheet].iter_rows(min_row=1, max_row=len(rows), min_col=1, max_col=len(rows[0].cells))
-    for row, formatted in zip(rows, cells, strict=False):
-        for j, cell in enumerate(formatted):
-            if row.cells[j].isdigit() and re.fullmatch("00+", cell.number_format or ""):
-                row.cells[j] = row.cells[j].zfill(len(cell.number_format))
+    texts = dict(rows)
+    grid = book[sheet].iter_rows(min_row=1, max_row=max(texts), min_col=1, max_col=len(rows[0].cells))
+    for number, formatted in enumerate(grid, 1):
+        for j, text in enumerate(texts.get(number, ())):
+            if text.isdigit() and re.fullmatch("00+", formatted[j].number_format or ""):
+                texts[number][j] = text.zfill(len(formatted[j].number_format))
 
 
 def _first_table(book: CalamineWorkbook) -> CalamineSheet | None:
@@ -99,9 +108,11 @@ def _read(content: bytes, name: str) -> tuple[list[Row], str]:
         return [], name
     height, width = sheet.end or (0, 0)
     limits.CELLS.check(height * width, f"{name}, counting out to its farthest cell,")
-    grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    rows = [Row(number, [_text(value) for value in values]) for number, values in enumerate(grid, 1)]
-    if re.search(rb'formatCode="00+"', styles):
+    grid: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    filled = [(number, values) for number, values in enumerate(grid, 1) if values.count("") < len(values)]
+    check_size(len(filled), width, name)
+    rows = [Row(number, list(map(_text, values))) for number, values in filled]
+    if rows and re.search(rb'formatCode="00+"', styles):
         _pad(rows, content, sheet.name)
     return rows, f'{name} (sheet "{sheet.name}")' if len(book.sheet_names) > 1 else name
 
