@@ -36,3 +36,4 @@ class Story:
     shapes: tuple[str, ...] = ()  # which of origin, exponential, power and repeats make sense besides a line
     bend: int = 0  # if a curve makes sense: 1 where it would open upwards, -1 downwards
     timed: bool = False  # the rows are in time order, so the errors may drift
+    certain: bool = False  # nobody would believe data in which the link was weak

@@ -10,7 +10,7 @@ from exercises.errors import InputError, did_you_mean
 from exercises.generate.effects import ANY, EFFECTS, MOST_PREDICTORS, effect_named
 from exercises.generate.grid import predictor_grid, response_grid
 from exercises.generate.patterns import SMALL
-from exercises.generate.plan import SIGNS, by_hand, selects
+from exercises.generate.plan import SIGNS, by_hand, open_verdict, selects
 from exercises.order import Order
 from exercises.stories import stories
 from exercises.story import Story, Variable
@@ -31,7 +31,7 @@ def _size_faults(order: Order) -> Iterator[str]:
         yield 'The shape "indicator" needs at least 2 predictors, of which the last is the indicator.'
     if shape not in ("linear", "indicator") and k > 1:
         yield f'The shape "{shape}" has one predictor, not {k}.'
-    fewest = {"quadratic": 8, "repeats": 6, "indicator": max(8, k + 4)}.get(shape, k + 4)
+    fewest = {"quadratic": 8, "repeats": 6, "indicator": max(9, k + 4)}.get(shape, k + 3)
     if not fewest <= n <= MOST_ROWS:
         yield f"This model needs n from {fewest} to {MOST_ROWS}, not {n}."
 
@@ -107,6 +107,8 @@ def _trimmed(order: Order, story: Story, dice: Dice | None) -> Story:
     rest = dice.shuffled(numeric[related:]) if dice else numeric[related:]
     if dice and by_hand(order):
         rest.sort(key=lambda x: not _is_small(x))
+    else:
+        rest.sort(key=lambda x: x != numeric[0])  # the chief one
     for sign in (sign for name, sign in SIGNS.items() if name in order.shows):
         rest = [x for x in rest if x.direction == sign][:1] + rest
     chosen = list(dict.fromkeys([*numeric[:related], *rest]))[:count]
@@ -173,7 +175,9 @@ def _wishes(order: Order, avoid: Collection[str]) -> list[Callable[[Story], bool
         lambda story: bool(story.bend) or not curved,
         lambda story: response_grid(story.response, friendly).span >= fine,
         lambda story: not close or all(predictor_grid(x, friendly, 15).span >= 18 for x in story.predictors[:2]),
+        lambda story: not story.certain or not (open_verdict(order) or "non-significant" in shows),
         directions_suit,
+        lambda story: "funnel" not in shows or order.predictors > 1 or story.predictors[0].direction > 0,
         lambda story: story.id not in avoid,
         lambda story: not by_hand(order) or close or all(x.levels or _is_small(x) for x in story.predictors),
     ]

@@ -85,7 +85,7 @@ def _check(aim: Plan, variables: Sequence[Measured]) -> None:
     if any(variable.steps in (ranked := sorted(variable.steps), ranked[::-1]) for variable in variables):
         raise Unsuitable("the rows would be sorted")
     judge = Judge(_design(order, variables))
-    if judge.tolerance > 1e-7:
+    if not judge.sse or not judge.se.max() < 1e9 * judge.s:
         raise Unsuitable("the predictors take too few different values")
     _check_fit(aim, judge)
     found = Patterns(judge)

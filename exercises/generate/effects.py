@@ -25,7 +25,7 @@ class Effect:
     title: str
     shown: Test
     aliases: str = ""
-    sizes: tuple[int, int, int] = (4, 6, 1)  # n: the least possible, the least that suits, and more for each further x
+    sizes: tuple[int, int, int] = (4, 7, 1)  # n: the least possible, the least that suits, and more for each further x
     predictors: int = 1  # at least
     shapes: tuple[Shape, ...] = ANY
     diagnostic: bool = False  # its plots are studied, so every pattern that was not ordered must be absent, except:
@@ -145,7 +145,7 @@ EFFECTS: dict[str, Effect] = {
         "Every slope is significant, even at 1%",
         _significant,
         "significant-slope significance strong",
-        sizes=(5, 6, 1),
+        sizes=(5, 7, 1),
         excludes=("non-significant", "collinearity", "idle-predictor", *SELECTION),
     ),
     "non-significant": Effect(
@@ -155,7 +155,12 @@ EFFECTS: dict[str, Effect] = {
         shapes=("linear", "quadratic", "repeats"),
         excludes=("collinearity", "idle-predictor", *SELECTION),
     ),
-    "negative-slope": Effect("A slope is negative", _sloping(-1), "negative falling decreasing"),
+    "negative-slope": Effect(
+        "A slope is negative",
+        _sloping(-1),
+        "negative falling decreasing",
+        shapes=tuple(shape for shape in ANY if shape != "origin"),
+    ),
     "positive-slope": Effect("A slope is positive", _sloping(1), "positive rising increasing"),
     "clean": Effect(
         "No pattern in the residual or normal plots",
@@ -179,7 +184,7 @@ EFFECTS: dict[str, Effect] = {
         "The residuals fan out as the mean rises",
         _plain("funnel"),
         "fan heteroscedastic heteroscedasticity heteroskedasticity unequal-variance non-constant-variance",
-        sizes=(18, 28, 2),
+        sizes=(20, 28, 2),
         diagnostic=True,
         blurs=STRAY,
         excludes=("drift",),
@@ -241,7 +246,7 @@ EFFECTS: dict[str, Effect] = {
         "Stepwise selection removes a predictor that it had entered",
         _removes,
         "removal stepwise",
-        sizes=(8, 16, 2),
+        sizes=(10, 16, 2),
         predictors=3,
         shapes=("linear",),
     ),
@@ -249,7 +254,7 @@ EFFECTS: dict[str, Effect] = {
         "Forward selection and backward elimination end with different models",
         _disagree,
         "disagree disagreement forward-backward forward-and-backward-disagree",
-        sizes=(8, 16, 2),
+        sizes=(10, 16, 2),
         predictors=3,
         shapes=("linear",),
     ),
@@ -257,7 +262,7 @@ EFFECTS: dict[str, Effect] = {
         "Some predictor is plainly significant and some other plainly not",
         _one_idle,
         "idle useless-predictor redundant-predictor",
-        sizes=(5, 7, 1),
+        sizes=(6, 7, 1),
         predictors=2,
         shapes=("linear", "indicator"),
     ),

@@ -1,10 +1,12 @@
 """What one draw aims at, before there are any numbers."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import copysign, sqrt
 
 from exercises.dice import Dice
 from exercises.generate.effects import SELECTION
+from exercises.generate.grid import Grid, response_grid
 from exercises.generate.vectors import spike
 from exercises.order import Order
 from exercises.story import Story
@@ -24,6 +26,13 @@ class Plan:
     correlations: list[list[float]]  # of the predictors that are not indicators
     r2: float
 
+    @cached_property
+    def grid(self) -> Grid:
+        """The response's. So few residuals can be made friendly only if they are few steps long."""
+        friendly = self.order.numbers == "friendly"
+        grid, df = response_grid(self.story.response, friendly), self.order.n - len(self.signs) - 1
+        return [*grid.coarsenings(20 * df * len(self.signs))][-1] if friendly and df < 5 else grid
+
     def inflation(self, j: int) -> float:
         """Roughly the square root of a predictor's VIF."""
         return 1 / sqrt(1 - max((r * r for i, r in enumerate(self.correlations[j]) if i != j), default=0))
@@ -36,6 +45,11 @@ def has_product(order: Order) -> bool:
 def by_hand(order: Order) -> bool:
     """Whether students may have to form and invert a 3×3 X'X."""
     return order.predictors == 2 and order.n <= 12
+
+
+def open_verdict(order: Order) -> bool:
+    """Whether a straight line's slope is left to be significant or not."""
+    return not order.shows and order.predictors == 1 and order.shape in ("linear", "repeats")
 
 
 def selects(order: Order) -> bool:
@@ -54,11 +68,11 @@ def _idle(order: Order, story: Story, dice: Dice) -> set[int]:
     if shows & {"non-significant", "collinearity"}:
         return set(range(terms))
     if terms == 1:
-        return {0} if not shows and order.shape in ("linear", "repeats") and dice.random() < 0.2 else set()
+        return {0} if open_verdict(order) and not story.certain and dice.random() < 0.2 else set()
     # A slope whose sign was ordered is worth talking about, so it is significant.
     directions = [x.direction for x in story.predictors]
     kept = {directions.index(sign) for name, sign in SIGNS.items() if name in shows and sign in directions}
-    free = [j for j in dice.shuffled(range(terms)) if j not in kept]
+    free = [j for j in (*dice.shuffled(range(1, terms)), 0) if j not in kept]  # a story's chief predictor is its first
     if "idle-predictor" in shows or ("significant" not in shows and dice.random() < 0.6):
         return set(free[: dice.integer(1, terms // 2)])
     return set()
@@ -87,12 +101,12 @@ def _with_proxy(order: Order, story: Story, signs: list[int], dice: Dice) -> Pla
     return Plan(order, story, signs, idle, weights, matrix, dice.uniform(0.86, 0.96))
 
 
-def _r2(order: Order, dice: Dice) -> float:
+def _r2(order: Order, story: Story, dice: Dice) -> float:
     if order.shape == "origin":
         return dice.uniform(0.975, 0.992)  # about zero, not about the mean
     if order.shape in ("quadratic", "exponential", "power") or {"curvature", "lack-of-fit"} & set(order.shows):
         return dice.uniform(0.88, 0.98)
-    return 0.97 - 0.45 * dice.random() ** 1.5
+    return 0.97 - (0.12 if story.certain else 0.45) * dice.random() ** 1.5
 
 
 def plan(order: Order, story: Story, dice: Dice, idle: set[int] | None = None) -> Plan:
@@ -109,4 +123,4 @@ def plan(order: Order, story: Story, dice: Dice, idle: set[int] | None = None) -
         signs.append((order.shape == "quadratic" and story.bend) or dice.choice((-1, 1)))
         weights.append(weights[0] * dice.uniform(0.22, 0.36))
     idle = _idle(order, story, dice) if idle is None else idle
-    return Plan(order, story, signs, idle, weights, _correlations(order, numeric, dice), _r2(order, dice))
+    return Plan(order, story, signs, idle, weights, _correlations(order, numeric, dice), _r2(order, story, dice))

@@ -2,15 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import exp, log, sqrt
+from itertools import chain
+from math import sqrt
 
 from exercises.dice import Dice
 from exercises.errors import Unsuitable
 from exercises.generate.friendly import round_to_total
-from exercises.generate.grid import BINARY, Grid, predictor_grid, response_grid
+from exercises.generate.grid import BINARY, Grid, predictor_grid
 from exercises.generate.patterns import leverage_limits
 from exercises.generate.plan import Plan, by_hand
-from exercises.generate.vectors import Vector, cholesky, combine, leverages, orthonormal
+from exercises.generate.vectors import (
+    Vector,
+    cholesky,
+    combine,
+    dot,
+    leverages,
+    orthonormal,
+    stretched,
+    stretched_in_logs,
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +49,9 @@ def _cloud(plan: Plan, indicators: Sequence[Vector], dice: Dice) -> list[list[fl
     usual, high = leverage_limits(n, plan.order.predictors + 1)
     fixed = orthonormal([[1.0] * n, *indicators])
     spread = (dice.shuffled(i + dice.uniform(-1, 1) for i in range(n)) for _ in plan.correlations)
-    columns = _drawn_in(orthonormal(spread, fixed), fixed, 0.8 * usual)
+    columns, average = orthonormal(spread, fixed), (plan.order.predictors + 1) / n
+    for _ in range(1 if average < 0.45 else 4):
+        columns = _drawn_in(columns, fixed, min(0.8 * usual, 0.2 + 0.8 * average))
     if "high-leverage" in shows or "influential" in shows:
         high = max(high, 0.5)
         columns = _with_far_row(columns, fixed, high + (1 - high) * dice.uniform(0.15, 0.45), dice)
@@ -53,9 +65,9 @@ def _span(plan: Plan, j: int, dice: Dice) -> float:
     """
     order = plan.order
     span = dice.uniform(8, 24) if order.predictors == 1 else dice.uniform(6, 9 if by_hand(order) else 14)
-    spread = response_grid(plan.story.response, True).span / 5
+    spread = plan.grid.span / 5
     if j in plan.idle:
-        s = spread * (1 if len(plan.idle) == len(plan.signs) > 0 and plan.inflation(j) < 2 else sqrt(1 - plan.r2))
+        s = spread * (1 if len(plan.idle) == len(plan.signs) and plan.inflation(j) < 2 else sqrt(1 - plan.r2))
         span = min(span, 3.5 * s / sqrt(order.n))
     return max(4, min(span, spread / order.predictors**0.5)) * plan.inflation(j)
 
@@ -78,15 +90,6 @@ def _window(plan: Plan, j: int, dice: Dice) -> tuple[Grid, float, float]:
     return grid, max(start, (start + span) / 6) if order.shape == "origin" else start, start + span
 
 
-def stretched(column: Vector, low: float, high: float) -> list[float]:
-    least, most = min(column), max(column)
-    return [low + (high - low) * (value - least) / (most - least) for value in column]
-
-
-def stretched_in_logs(column: Vector, low: float, high: float) -> list[float]:
-    return [exp(value) for value in stretched(column, log(max(low, high / 50, 1)), log(high))]
-
-
 def _placed(plan: Plan, j: int, column: Vector, dice: Dice) -> Measured:
     grid, low, high = _window(plan, j, dice)
     values = (stretched_in_logs if plan.order.shape == "power" else stretched)(column, low, high)
@@ -98,21 +101,29 @@ def _placed(plan: Plan, j: int, column: Vector, dice: Dice) -> Measured:
     return Measured(grid, round_to_total([whole + shrink * (value - mean) for value in values], whole * len(values)))
 
 
+def _shared_out(n: int, levels: int, each: int, dice: Dice) -> list[int]:
+    """A level for every row: each so many times, and the rest symmetrically, so that the mean is the middle one."""
+    pairs, odd = divmod(n - each * levels, 2)
+    lows = [dice.integer(0, (levels - 1) // 2) for _ in range(pairs)]
+    return [*range(levels)] * each + lows + [levels - 1 - low for low in lows] + [levels // 2] * odd
+
+
 def _replicated(plan: Plan, dice: Dice) -> Measured:
-    """Equally spaced levels, as in a designed experiment, with the rows shared out symmetrically."""
-    order, friendly = plan.order, plan.order.numbers == "friendly"
-    n, grid = order.n, predictor_grid(plan.story.predictors[0], friendly, 8)
-    most = min(n - 2, n // 2 + 1, 9) if order.shape == "quadratic" else min(n // 2, 7)
+    """Equally spaced levels, as in a designed experiment."""
+    n, friendly, curve = plan.order.n, plan.order.numbers == "friendly", plan.order.shape == "quadratic"
+    grid = predictor_grid(plan.story.predictors[0], friendly, 8)
+    most = min(n // 2 + 1, 9) if curve else min(n // 2, 7)
     counts = [count for count in range(3, min(most, grid.span + 1) + 1) if count % 2 or n % 2 == 0]
     levels = dice.choice([count for count in counts[-3:] if count > 3] or counts)
-    each, over = divmod(n, levels)
-    pairs = dice.shuffled(range(1, levels // 2))
-    twice = [0, *pairs] if dice.random() < 0.7 else [*pairs, 0]
-    extra = [level for low in twice[: over // 2] for level in (low, levels - 1 - low)] + [levels // 2] * (over % 2)
     grid = dice.choice(list(grid.coarsenings(levels - 1))[-2 if friendly else -3 :])
-    gap = 1 if friendly and order.shape == "quadratic" else grid.span // (levels - 1)
+    rows, gap = _shared_out(n, levels, n // levels, dice), grid.span // (levels - 1)
+    if friendly and curve:
+        # The mean of y is tidy if that of x² is, which some uneven sharing may bring about.
+        uneven = (_shared_out(n, levels, max(1, n // levels - 2), dice) for _ in range(min(n, 40)))
+        tidy = (each for each in chain([rows], uneven) if dot(each, each) % plan.grid.quantum(n) == 0)
+        rows, gap = next(tidy, rows), 1
     start = dice.integer(grid.low, grid.high - gap * (levels - 1))
-    return Measured(grid, dice.shuffled(start + gap * level for level in [*range(levels)] * each + extra))
+    return Measured(grid, dice.shuffled(start + gap * level for level in rows))
 
 
 def predictors(plan: Plan, dice: Dice) -> list[Measured]:

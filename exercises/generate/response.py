@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import cos, log, pi, sqrt
+from operator import mul
 from statistics import NormalDist
 
 from exercises.dice import Dice
@@ -10,7 +11,18 @@ from exercises.errors import Unsuitable
 from exercises.generate.effects import EFFECTS
 from exercises.generate.patterns import SMALL, critical_r, least_cooks_limit
 from exercises.generate.plan import Plan
-from exercises.generate.vectors import Vector, centred, combine, dot, leverages, orthonormal, residual, scaled, spike
+from exercises.generate.vectors import (
+    Vector,
+    centred,
+    combine,
+    dot,
+    leverages,
+    orthonormal,
+    residual,
+    scaled,
+    spike,
+    stretched,
+)
 
 
 def _standard_errors(columns: Sequence[Vector]) -> list[float]:
@@ -35,6 +47,8 @@ def slopes(plan: Plan, terms: Sequence[Vector], dice: Dice) -> list[float]:
     mean = combine(shares, columns)
     size = sqrt(df * plan.r2 / (1 - plan.r2) / (dot(mean, mean) or 1))
     least = 1.15 * quantile("t", 0.005 if order.shows else 0.025, df)
+    if abs(order.correlation or 0) > 0.6 and not order.shows:
+        least = 0.5  # to insist on more would hide what the correlation costs
     slight = (0.85, 1.45) if "collinearity" in order.shows else (0.3, 1.1 if len(terms) > 1 else 1.5)
     return [
         sign * (se * dice.uniform(*slight) if j in plan.idle else max(size * abs(share), se * least))
@@ -42,15 +56,16 @@ def slopes(plan: Plan, terms: Sequence[Vector], dice: Dice) -> list[float]:
     ]
 
 
-def _noise(plan: Plan, mean: Vector, dice: Dice) -> list[float]:
+def _noise(plan: Plan, dice: Dice) -> list[float]:
     """One from each of n equally likely slices of the distribution, so that a small sample still has its shape."""
-    n, shows = plan.order.n, plan.order.shows
-    inverse = (lambda area: (-log(1 - area)) ** 1.3) if "skewed" in shows else NormalDist().inv_cdf
-    noise = centred(dice.shuffled(inverse((i + dice.uniform(0.02, 0.98)) / n) for i in range(n)))
-    if "funnel" not in shows:
-        return noise
-    low, high = min(mean), max(mean)
-    return [e * (0.07 + ((at - low) / (high - low)) ** 1.3) for e, at in zip(noise, mean, strict=True)]
+    n = plan.order.n
+    inverse = (lambda area: (-log(1 - area)) ** 1.3) if "skewed" in plan.order.shows else NormalDist().inv_cdf
+    return centred(dice.shuffled(inverse((i + dice.uniform(0.02, 0.98)) / n) for i in range(n)))
+
+
+def _widths(plan: Plan, mean: Vector) -> Vector:
+    """The spread of each row's error, as a share of the widest."""
+    return stretched(mean, 0.07, 1) if "funnel" in plan.order.shows else [1] * plan.order.n
 
 
 def _trend(plan: Plan, mean: Vector, dice: Dice) -> list[float] | None:
@@ -87,7 +102,9 @@ def _bounds(plan: Plan, h: Vector, df: int) -> list[tuple[float, float]]:
     """How far each residual may go without looking like an outlier or an influential row."""
     n, shows = plan.order.n, plan.order.shows
     if "skewed" in shows:
-        return [(-0.8, 2.6)] * n
+        return [(-0.95, 2.65)] * n
+    if "funnel" in shows:
+        return [(-2.6, 2.6)] * n
     loose = any("outlier" in EFFECTS[name].blurs for name in shows)
     studentized, cooks = (2.3, 0.6) if loose else (min(1.85, 0.72 * sqrt(df)), 0.8 * min(least_cooks_limit(n), 0.44))
     sizes = [sqrt(max(1 - each, 0)) * min(studentized, sqrt(cooks * (n - df) * abs(1 - each) / each)) for each in h]
@@ -110,19 +127,20 @@ def residuals(plan: Plan, terms: Sequence[Vector], mean: Vector, dice: Dice) -> 
     spikes = orthonormal((spike(n, row) for row in pins), basis)
     if (left := df - dot([*pins.values()], [*pins.values()])) <= 0:
         raise Unsuitable("there are too few rows for one to stand so far apart")
-    e, free = _noise(plan, mean, dice), [*basis, *spikes]
-    if any(EFFECTS[name].diagnostic for name in shows) and "funnel" not in shows:
+    widths, free = _widths(plan, mean), [*basis, *spikes]
+    e = list(map(mul, _noise(plan, dice), widths))
+    if any(EFFECTS[name].diagnostic for name in shows):
         e = _calmed(e, free, [mean, *terms[: plan.order.predictors]] if plan.order.predictors > 1 else [mean])
     if trend := _trend(plan, mean, dice):
-        share = max(dice.uniform(0.68, 0.85), 1 - dice.uniform(0.8, 1.6) / df)
+        share = 1 - (1 - critical_r(0.005, df - 1) ** 2) * dice.uniform(0.22, 0.42)
         e = combine((sqrt(share), sqrt(1 - share)), orthonormal([trend, e], free))
     bounds, pinned = _bounds(plan, h, df), combine([*pins.values(), 0], [*spikes, e])
     # Clipping and projecting by turns soon satisfies both.
     for _ in range(4):
         e = scaled(residual(e, free), sqrt(left))
         inside = [
-            value if i in pins else min(max(value, low - shift), high - shift)
-            for i, (value, shift, (low, high)) in enumerate(zip(e, pinned, bounds, strict=True))
+            value if i in pins else min(max(value, low * width - shift), high * width - shift)
+            for i, (value, shift, width, (low, high)) in enumerate(zip(e, pinned, widths, bounds, strict=True))
         ]
         if inside == e:
             break

@@ -7,11 +7,11 @@ from exercises.dice import Dice
 from exercises.errors import Unsuitable
 from exercises.fit import dot
 from exercises.generate import friendly
-from exercises.generate.grid import Grid, response_grid
+from exercises.generate.grid import Grid
 from exercises.generate.plan import Plan, has_product
-from exercises.generate.predictors import Measured, predictors, stretched, stretched_in_logs
+from exercises.generate.predictors import Measured, predictors
 from exercises.generate.response import residuals, slopes
-from exercises.generate.vectors import Vector, combine
+from exercises.generate.vectors import Vector, combine, stretched, stretched_in_logs
 from exercises.order import Order
 
 
@@ -94,7 +94,7 @@ def sample(plan: Plan, dice: Dice) -> list[Measured]:
     b = slopes(plan, terms, dice)
     mean = combine(b, terms)
     e = residuals(plan, terms, mean, dice)
-    y, grid = combine((1, 1), (mean, e)), response_grid(plan.story.response, order.numbers == "friendly")
+    y, grid = combine((1, 1), (mean, e)), plan.grid
     span = grid.span * dice.uniform(0.65, 0.95)
     low = grid.low + (grid.span - span) * dice.random() ** (4 if order.shape in ("exponential", "power") else 1)
     if order.numbers == "natural":

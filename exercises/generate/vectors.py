@@ -1,7 +1,7 @@
 """Columns as plain lists: Python's own arithmetic is the same on every machine, and BLAS's is not."""
 
 from collections.abc import Iterable, Sequence
-from math import sqrt
+from math import exp, log, sqrt
 from operator import mul
 from typing import TypeAlias
 
@@ -32,6 +32,15 @@ def scaled(column: Vector, length: float = 1) -> list[float]:
         raise Unsuitable("a variable takes too few different values")
     factor = length / sqrt(squares)
     return [factor * value for value in column]
+
+
+def stretched(column: Vector, low: float, high: float) -> list[float]:
+    least, most = min(column), max(column)
+    return [low + (high - low) * (value - least) / (most - least) for value in column]
+
+
+def stretched_in_logs(column: Vector, low: float, high: float) -> list[float]:
+    return [exp(value) for value in stretched(column, log(max(low, high / 50, 1)), log(high))]
 
 
 def residual(column: Vector, basis: Iterable[Vector], share: float = 1) -> list[float]:

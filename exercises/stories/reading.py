@@ -124,4 +124,5 @@ def read_story(table: Mapping[str, Any], where: str) -> Story:
         shapes=shapes,
         bend=story.sign("bend"),
         timed=story.get("timed", (bool,), "true or false", False),
+        certain=story.get("certain", (bool,), "true or false", False),
     )
