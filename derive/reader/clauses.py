@@ -1,0 +1,150 @@
+"""Find the mathematics among a line's words, and what the words say it is for."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from typing import Literal, TypeAlias
+
+from derive.reader.grammar import depths
+from derive.reader.tokens import CLOSING, ENDS_OPERAND, OPENING, TIGHT, WIDE, Token
+from derive.reader.typed import Unreadable
+
+Role: TypeAlias = Literal["claim", "definition", "premise", "condition", "reason"]
+Tokens: TypeAlias = tuple[Token, ...]
+
+_CUES: dict[Role, str] = {
+    "definition": r"let|letting|defin(e|ing)|denot(e|ing)|writ(e|ing)|where|with|call",
+    "premise": r"set|setting|equat(e|ing)|assum(e|ing)|suppose|requir(e|ing)|needs?",
+    "condition": r"if|when|whenever|for|at|under|given|provided|put|putting|substitut(e|ing)|plug|plugging",
+    "reason": r"since|because|as|by|from|us(e|ing)|recall|recalling|remark|note|noting|but",
+    "claim": r"⇒|↵|so|hence|thus|therefore|then|gives?|giving|gets?|yields?|yielding|obtain|becomes?|implies|means"
+    r"|leaves|leaving|finally|consequently|or",
+}
+_LEADS_IN = "and|have|has|is|are|that|now|also|next|first|second|again|similarly|know|see|find|to|zero|equations?|sides"
+_LEADS_IN += r"|slope|intercept|estimat\w+|residuals?|values?|matrix|line|consider|\w+(ing|ly)|expand|simplify|solve"
+_LEADS_IN += (
+    "|rearrange|differentiate|minimi[sz]e|definition|result|identity|fact|model|rule|formula|weights|terms?|out"
+)
+_TRAILS = "and|which|after|is|are|this|the|we|qed|it|to|in|i|done|proved|\\w+ing"
+_ARITHMETIC = ("SIGN", "JOINT", "POWER", "RELATION")
+
+
+@dataclass(frozen=True)
+class Clause:
+    role: Role
+    tokens: Tokens
+
+
+def _has_relation(tokens: Tokens) -> bool:
+    return any(token.kind == "RELATION" for token in tokens)
+
+
+def _is_remark(inside: Tokens) -> bool:
+    """Whether brackets hold an aside. A word between operators is more likely a misspelt name."""
+    kinds = ["", *(token.kind for token in inside), ""]
+    loose = (
+        kind == "WORD" and not {a, b} & {*_ARITHMETIC} for a, kind, b in zip(kinds, kinds[1:], kinds[2:], strict=False)
+    )
+    return _has_relation(inside) or any(loose)
+
+
+def _is_label(inside: Tokens) -> bool:
+    return bool(re.fullmatch(r"[1-9]\d?(\.\d+)?[a-c]?|\*+", "".join(token.text for token in inside)))
+
+
+def _asides(tokens: Tokens) -> tuple[Tokens, list[Tokens]]:
+    """The line without its bracketed remarks and its equation number, and those remarks."""
+    kept: list[Token] = []
+    asides: list[Tokens] = []
+    start = 0
+    for end, depth in enumerate(depths(tokens), 1):
+        if depth > 0 and end < len(tokens):
+            continue
+        group, start = tokens[start:end], end
+        apart = not kept or (group[0].gap != TIGHT and kept[-1].kind not in (*_ARITHMETIC, "PREFIX"))
+        apart = apart or kept[-1].kind == "STOP" or all(token.kind == "WORD" for token in group[1:3])
+        if group[0].kind in OPENING and group[-1].kind in CLOSING and apart:
+            if _is_remark(group[1:-1]):
+                asides.append(group[1:-1])
+                continue
+            if _is_label(group[1:-1]) and all(token.kind in ("STOP", "COMMA") for token in tokens[end:]):
+                continue
+        kept += group
+    return tuple(kept), asides
+
+
+def _runs(tokens: Tokens) -> list[tuple[bool, Tokens]]:
+    """Prose and mathematics by turns, each with whether it is prose."""
+    is_prose = (
+        depth <= 0 and token.kind in ("WORD", "STOP", "COMMA", "SEMICOLON")
+        for token, depth in zip(tokens, depths(tokens), strict=True)
+    )
+    runs = groupby(zip(is_prose, tokens, strict=True), key=lambda pair: pair[0])
+    return [(prose, tuple(token for _, token in run)) for prose, run in runs]
+
+
+def _side_by_side(tokens: Tokens) -> Iterator[Tokens]:
+    """Equations that only a wide gap keeps apart."""
+    for cut, ((before, token), depth) in enumerate(zip(pairwise(tokens), depths(tokens), strict=False), 1):
+        apart = token.gap == WIDE and depth == 0 and before.kind in ENDS_OPERAND and token.kind not in _ARITHMETIC
+        if apart and _has_relation(tokens[:cut]) and _has_relation(tokens[cut:]):
+            yield tokens[:cut]
+            yield from _side_by_side(tokens[cut:])
+            return
+    yield tokens
+
+
+def _cue(prose: Tokens) -> Role | None:
+    found = [role for token in prose for role, words in _CUES.items() if re.fullmatch(words, token.text.lower())]
+    if found[-1:] == ["definition"] and prose[-1].text == ":":
+        return "claim"  # "with respect to the slope:"
+    return found[-1] if found else "claim" if any(token.text in ".:" for token in prose) else None
+
+
+def _check_edges(before: Tokens, after: Tokens) -> None:
+    """A strange word that touches a formula may be a part of it, so the formula cannot be judged without it."""
+    for edge, known in ((before[-1:], _LEADS_IN), (after[:1], _TRAILS)):
+        for word in edge:
+            apart = word.kind != "WORD" or (word.gap == WIDE and known is _TRAILS)
+            if not (apart or _cue(edge) or re.fullmatch(known, word.text.lower())):
+                raise Unreadable(
+                    word.place, f"mathematics or a remark in brackets, but {word.text} is not a name that I know"
+                )
+
+
+def _clauses(tokens: Tokens, role: Role) -> Iterator[Clause]:
+    runs = _runs(tokens)
+    claimed = role == "reason"
+    for at, (is_prose, run) in enumerate(runs):
+        before, after = (runs[at + step][1] if 0 <= at + step < len(runs) else () for step in (-1, 1))
+        has_words = any(token.kind == "WORD" for token in before + after)
+        if is_prose:
+            role = _cue(run) or ("claim" if role == "condition" and run[0].kind == "COMMA" and not claimed else role)
+        elif _has_relation(run):
+            if role == "reason" and not claimed:
+                role = "claim"
+            if role != "reason":
+                _check_edges(before, after)
+            yield from (Clause(role, equation) for equation in _side_by_side(run))
+            claimed = claimed or role in ("claim", "premise")
+        elif not has_words and role != "reason" and not (role == "condition" or len(runs) > 2 and _is_list(runs, at)):
+            yield Clause(role, run)
+
+
+def _is_list(runs: list[tuple[bool, Tokens]], at: int) -> bool:
+    """The tail of i = 1, ..., n."""
+    return any(not prose and run[0].text in "ij" and _has_relation(run) for prose, run in runs[:at])
+
+
+def clauses_of(tokens: Tokens) -> list[Clause]:
+    kept, asides = _asides(tokens)
+    found = list(_clauses(kept, "claim"))
+    for aside in asides if found else ():
+        try:
+            found += [
+                replace(c, role="reason") if c.role in ("claim", "premise") else c for c in _clauses(aside, "reason")
+            ]
+        except Unreadable:
+            continue
+    return found

@@ -1,0 +1,145 @@
+"""What is spelt out in plain text becomes a sign, and English is put between “ and ”."""
+
+import re
+
+from derive.reader.characters import BAR, BOLD, HAT, LETTER, MARKS, TILDE
+from derive.reader.typed import Pieces, Rule, Typed, Unreadable
+
+FUNCTIONS = (
+    "Var|var|VAR|Cov|cov|COV|Corr?|corr?|[Tt]race|[Tt]r|det|inv|solve|transpose|rank|diag|abs|ln|log|exp|[Mm]ean|avg"
+)
+FUNCTIONS += "|se|SE|sd|SD|[Bb]ias"
+SOURCES = "(?i:res(?:id(?:uals?)?)?|reg(?:r|ression)?|err(?:or)?|tot(?:al)?|model|xy|yx|xx|yy|to|[xyert])"
+
+_SPELT = {"beta": "β", "sigma": "σ", "varepsilon": "ε", "epsilon": "ε", "eps": "ε", "alpha": "α", "rho": "ρ"}
+_SPELT |= {"lambda": "λ", "mu": "μ", "pi": "π", "chi": "χ", "ell": "l", "Beta": "β", "BETA": "β", "sig": "σ"}
+_SPELT |= {"sum": "Σ", "Sum": "Σ", "SUM": "Σ", "Sigma": "Σ", "summation": "Σ", "prod": "∏", "partial": "∂"}
+_SPELT |= {"sqrt": "√", "Sqrt": "√", "SQRT": "√", "root": "√"}
+_SPELLING = "|".join(sorted(_SPELT, key=len, reverse=True))
+_ACCENTS = {"hat": HAT, "bar": BAR, "tilde": TILDE, "overline": BAR}
+_ACCENT = "[Hh]at|[Bb]ar|tilde"
+
+# A run of letters is mathematics if nothing is left when these are taken out of it.
+_PARTS = re.compile(
+    rf"(?:{_SPELLING})[oij]?|(?:SS|MS|ss|ms){SOURCES}|[Ss](?:xy|yx|xx|yy)|[TRE]SS|[tre]ss|[LR]HS|(?:{FUNCTIONS})(?![a-z])"
+    rf"|[ebu]?(?:{_ACCENT})[ij]?|[xyehcdkwuvzabXY](?:ii|ij|jj|i|j)|(?<=[xyXHMtr])e$|(?<=X)t(?=[XyYe])|^a(?=[xyb])"
+    r"|(?<!.)d(?=[A-Zlb]|sig|ln|log)|bo|[nxybckwpA-DE-FH-JL-NP-TVXY]"
+)
+_ENGLISH = re.compile(
+    r"(?i:so|is|if|of|to|on|or|we|be|it|no|ie|eg|do|up|me|my|us|ok|ls|ml|any|and|that|what|pick|win|add|qed|mle|lse"
+    r"|pdf|clt|max|nb)|[Aa][st]|in"
+)
+_OPEN = r"\s*[({\[⦃]"
+_NAME = rf"{LETTER}[{MARKS}]*(?:_?\d|_[a-z]|_\{{\w+\}}|[ij])?[{MARKS}]*"
+_SUB = r"(?:_\{[^{}]*\}|_\([^()]*\)|_\w)"
+
+
+def _word(match: re.Match[str]) -> str | Pieces:
+    run, before, after = match[0], match.string[: match.start()], match.string[match.end() :]
+    in_formula = re.search(r"[-+*/=^_Σ]\s*$|_[{(]$", before) or re.match(rf"\s*[-+*/=^')]|[_{MARKS}]", after)
+    if re.search(r"(?:_[{(]?|(?:SS|MS)[{(])$", before) and re.fullmatch(rf"{SOURCES}|(?i:adj|new|mle?|ols|ls)", run):
+        return (0,)
+    is_english = (
+        _ENGLISH.fullmatch(run)
+        or "'" in run
+        or (len(run) > 2 and _PARTS.sub("", run))
+        or (run in ("by", "By", "In", "an", "An") and not in_formula and after[:1] in " \t" and after.strip())
+        or (run.islower() and len(run) > 2 and re.search(r"(?i)\b(?:the|sample|a|each) $", before) and after[:1] == " ")
+    )
+    return ("“", 0, "”") if is_english else (0,)
+
+
+def _limits(match: re.Match[str]) -> str:
+    """Σ‹i›, or Σ‹j≠i› for a sum that leaves a term out."""
+    limits = re.sub(r"[\s(){}\[\]_]|from|over|all|of", "", match[1])
+    limits = re.sub(r"\^|\.\.+|to|:|⇒", ",", limits)
+    if found := re.fullmatch(r"(?:([a-z]'*)(?:,([a-z]))?(?:=1)?|1)?(?:(?:,2)?,+[nN])?|([a-z])=1n|n([a-z])=1", limits):
+        return "‹" + "›Σ‹".join(filter(None, found.groups())) + "› " if any(found.groups()) else " "
+    if re.fullmatch(r"[a-z][≠<][a-z](,n)?", limits):
+        return f"‹{limits[:3]}› "
+    return "‹?›"
+
+
+_RANGE = r"[ijk]\s*=\s*1\s*(?:(?:,\s*2\s*)?,?\s*\.\.+\s*,?|to|:|,|⇒|\^)\s*[nN]"
+_LIMITS = (
+    r"(?<=[Σ∏])((?:\s*_(?:\{[^{}]*\}|\([^()]*\)|[ijk]=1|\w'*)|\s*\^(?:\{[^{}]*\}|\([^()]*\)|\w)){1,2}"
+    rf"|\s*[(\[{{]{_RANGE}[)\]}}]|\s*(?:from |over )?{_RANGE}(?: of)?|\s*n\s*i ?= ?1|\s*i ?= ?1 ?n| over (?:all )?[ij]\b"
+    r"|[ij](?= ?[(xyecΣ]))"
+)
+_OF = {"variance": "Var", "expected value": "E", "expectation": "E", "sum": "Σ", "mean": "mean", "trace": "tr"}
+_OPERATORS = {"plus": "+", "minus": "-", "times": "*", "equals": "=", "is equal to": "="}
+
+_SIGNS: tuple[Rule, ...] = (
+    (r"<?[=-]{1,2}>|<=>", "⇒"),
+    (r"<-{2,}|<-(?= [A-Za-z]{3})|(?<= )--(?= [A-Za-z]{3})", "\t remark "),
+    (r"[!/]=|=/=|<>", "≠"),
+    ("<=", "≤"),
+    (">=", "≥"),
+    (":=", "≔"),
+    ("==", "="),
+    (r"\*\*", "^"),
+    ("@", "*"),
+    (r"~(?=\s*(?:i\.?i\.?d\.?\s*)?(?:N|t|F|χ|chi))", "∼"),
+    ("~", " "),
+    (r"\{,\}", "."),
+    (r"(?i)\bi\.e\.,?", " so "),
+    (r"(?i)\b(?:w\.r\.t|e\.g)\.?", " for example "),
+    (r"(?i)\bi\.?i\.?d\b\.?|\bind\b", " "),
+    (r"(?i)\bs\.e\.", "se"),
+    (r"(?i)\b(?:under |if )?H_?\{?[0o]\}?\s*:", " under "),
+    (r"\bunder H_?\{?0\}?", " under β1 = 0, "),
+    (r"\b(?:[Tt]he )?(slope|intercept)(?=\s*=)", lambda match: "b1" if match[1] == "slope" else "b0"),
+    (rf"\b(?:[Tt]he )?({'|'.join(_OF)}) of (?![a-z]{{3}}(?<!hat)(?<!ba)(?<!eps)(?<!bet))", lambda m: _OF[m[1]] + " "),
+    (rf"(?<= )({'|'.join(_OPERATORS)})(?= (?![a-z]{{3}}))", lambda match: _OPERATORS[match[1]]),
+    (r"(?<=[)xyi]) squared\b", "^2"),
+    (r"\b(?:sum|Sum|SUM|Sigma)(?![a-z])", "Σ"),
+    (rf"Σ\(\s*({_RANGE})\s*[,;:]", ("Σ(", 1, ")(")),
+    (rf"Σ\(([^=Σ]*),\s*({_RANGE})\)", ("Σ(", 2, ")(", 1, ")")),
+    (_LIMITS, _limits),
+    (r"(?i)\bR\^?\{?2\}?[_ ]?\{?adj(?:usted)?\}?|\badj(?:usted)?[_ ]?R\^?2|R_\{?a(?:dj)?\}?\^\{?2\}?", "R_{adj}^2"),
+    (r"\\(?:wide)?(hat|bar|tilde|overline)", lambda match: "¬" + _ACCENTS[match[1]]),
+    (r"\\[A-Za-z]+", ("«", 0, "»")),
+    (r"(?<![A-Za-z\\])[A-Za-z]{2,}(?:'(?:s|t|ll|re|ve)\b)?|\b[a-z]'s\b", _word),
+    (rf"“\w*”|«.*?»|{_SPELLING}", lambda match: _SPELT.get(match[0], (0,))),
+)
+
+
+def _accented(match: re.Match[str]) -> Pieces:
+    """An accent written before a name goes after it. A bar over anything longer is its mean."""
+    return (2, 3, 4, 1)
+
+
+_MARKED: tuple[Rule, ...] = (
+    (rf"(?<![\w“])(?<![xyβεσ][- ])({_ACCENT})(?=\(| [xyβ])", lambda match: "¬" + _ACCENTS[match[1].lower()]),
+    (rf"“\w*”|(?<=[\w}}])[-_ .]?({_ACCENT})", lambda match: _ACCENTS[match[1].lower()] if match[1] else (0,)),
+    (r"¬(.)\s*\{σ\^\{?2\}?\}", ("σ", 1, "^2")),
+    *[(rf"¬(.)\s*(?:\{{\s*({_NAME})\s*\}}|\(({_NAME})\)|({LETTER}))", _accented)] * 2,
+    (r"¬(.)\s*\{(Var|var|V|se|SE)\}", (2, 1)),
+    ("¬" + BAR, " mean"),
+    (rf"(?<!\}})(?<![_^⅟√])\{{({_NAME}|SS|MS)\}}(?=[_{MARKS}])", (1,)),
+    (rf"\((x|y|X|Y|β_?\d|b_?\d)\)([{HAT}{BAR}])", (1, 2)),
+    (r"(?<=[βyYbσε])\^(?=[_^]|\s*(?:[=+*/),]|$)|\s+-)|(?<=[βb])\^(?=[01]\b)|(?<=y)\^(?=i)|(?<=β\d)\^(?![\w({-])", HAT),
+    (r"\^\s*(?:\{\s*[Tt']\s*\}|\([Tt]\)|[Tt'])|\.T\b|(?<=[XHyeβεb)])T(?![a-z])|(?<=X)t(?=[XyYeε])", "'"),
+    (r"\^\{-[T']\}", "^{-1}'"),
+    (rf"(?<=\w)([{MARKS}]*)(\^\{{[^{{}}]*\}}|\^\w|')({_SUB})", (1, 3, 2)),
+    (r"(?:\s*\|\s*[xX](?:_?[i0])?(?:\s*=\s*x\w*)?)(?=[)\]])(?![^=]*\|(?!\s*[xX]))", ""),
+    (rf"\|{_SUB}(?:\s*(?==))|\|_\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}", ""),
+    (r"\|\|", "‖"),
+    (r"(?<=‖)_\{?2\}?", ""),
+    (rf"\bt(?=\([XHIyYebβε])", "transpose"),
+    (rf"\b(S)S\(({SOURCES})\)|\b(M)S\(({SOURCES})\)", (1, 3, "S_{", 2, 4, "}")),
+    (rf"(?<![A-Za-z])([σs])(\^\{{?2\}}?)?(?:⦃({_NAME})⦄|_\{{([βb]\S{{1,6}}?|[yY][{HAT}{BAR}]\S{{0,4}}?)\}}(\^\{{?2\}}?)?(?![}}]))",
+     lambda match: ({"σ": ("sd", "Var"), "s": ("se", "Var" + HAT)}[match[1]][bool(match[2] or match[5])], "(", 3, 4, ")")),
+    (rf"σ\^\{{?2\}}?⦃(?={_NAME},)|σ⦃(?={_NAME},)", "Cov⦃"),
+    # A PDF's text has lost its raised type.
+    (rf"(?<=[)σ{BAR}])2(?![\d.])|(?<=σ{HAT})2|(?<=[xyec]i)2|(?<=[sRr])2\b(?!_)", "^2"),
+    (rf"(?<=[xyec])2 ?i\b", "_i^2"),
+    (rf"(?<=')( ?X{BOLD}?\)) ?-1(?![\d./])", (1, "^-1")),
+)  # fmt: skip
+
+
+def spelt(typed: Typed) -> Typed:
+    typed = typed.rewritten(*_SIGNS, *_MARKED)
+    if (place := typed.text.find("‹?›")) >= 0:
+        raise Unreadable(typed.places[place], "a sum over all the observations, from 1 to n")
+    return typed

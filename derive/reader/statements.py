@@ -1,0 +1,235 @@
+"""Read one line, in the light of the lines before it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice, pairwise
+
+from derive.formulas import simple
+from derive.notation import DEFAULT, Notation
+from derive.reader.choices import Choices, every
+from derive.reader.clauses import Clause, Role, Tokens, clauses_of
+from derive.reader.grammar import Branch, depths, parse
+from derive.reader.products import free_indices
+from derive.reader.shapes import sized
+from derive.reader.terms import TWINS, Builder
+from derive.reader.tokens import Letter, Token, tokens_of
+from derive.reader.typed import Unreadable
+from derive.reader.vocabulary import OWN, Vocabulary, spelling, split, tex_of, weights
+from derive.structure import SCALAR, Undecided, letters, shape_of, subterms
+from derive.term import Op, Quantity, Symbol, Term, define, op, reindex, sqrt
+
+MAX_LENGTH, MAX_TOKENS, MAX_READINGS = 1000, 300, 8
+_RELATIONS = {"≔": "=", "≠": "!=", "≤": "<=", "≥": ">=", "∼": "~"}
+_RESERVED = ("xbar", "ybar", "SSx", "SSy", "SSxy", "SST", "SSR", "SSE", "MSE", "b0", "b1", "b", "H", "h", "r", "yhat")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What earlier lines have settled."""
+
+    notation: Notation = DEFAULT
+    own: tuple[tuple[Letter, Symbol], ...] = ()
+    general: bool = False  # they were of the general model
+    head: Tokens = ()  # the first side of the last chain
+    tail: Tokens = ()  # and its last, which a line that begins with = continues
+
+
+@dataclass(frozen=True)
+class Reading:
+    sides: tuple[Term, ...]
+    relations: tuple[str, ...]
+
+    @property
+    def links(self) -> list[Op]:
+        return [op(relation, *pair) for relation, pair in zip(self.relations, pairwise(self.sides), strict=True)]
+
+
+@dataclass(frozen=True)
+class Statement:
+    role: Role
+    readings: tuple[Reading, ...]  # the usual one first
+    continues: bool = False  # its first side is the last one of the line before
+    doubts: frozenset[str] = frozenset()  # the kinds of choice on which its readings differ
+
+
+def _sides(tokens: Tokens) -> tuple[list[Tokens], list[Token]]:
+    cuts = [
+        at
+        for at, (token, depth) in enumerate(zip(tokens, depths(tokens), strict=True))
+        if token.kind == "RELATION" and depth <= 0
+    ]
+    return [tokens[start + 1 : end] for start, end in pairwise([-1, *cuts, len(tokens)])], [tokens[at] for at in cuts]
+
+
+def _is_reasonable(choose: Choices, whole: Term, usual: Term) -> bool:
+    """A reading that is only there to mend a dangling index must do so."""
+    dangles = any(isinstance(part, Quantity) and part.name == weights.name for part in _outside_sums(usual))
+    return not (
+        (choose.departs("long sum") and free_indices(whole))
+        or (choose.departs("short sum") and not free_indices(usual))
+        or (("constant" in {question[0] for question in choose.asked}) and choose.departs("constant") != dangles)
+    )
+
+
+def _outside_sums(node: Term) -> list[Term]:
+    return (
+        [part for arg in node.args for part in _outside_sums(arg)]
+        if isinstance(node, Op) and node.op != "sum"
+        else [node]
+    )
+
+
+def _readings(trees: list[Branch], vocabulary: Vocabulary) -> tuple[list[tuple[Term, ...]], frozenset[str]]:
+    def build(choose: Choices) -> Op:
+        whole = sized(Op("=", tuple(map(Builder(vocabulary, choose), trees))))
+        assert isinstance(whole, Op)
+        return whole
+
+    built = list(islice(every(build), 4 * MAX_READINGS + 1))
+    kept = {whole: choose for choose, whole in built if _is_reasonable(choose, whole, built[0][1])}
+    fitting = [whole for whole in kept if _fits(whole)] or list(kept)
+    if len(built) > 4 * MAX_READINGS or len(fitting) > MAX_READINGS:
+        raise Unreadable(vocabulary.tokens[-1].place, "more brackets: this line can be read in too many ways")
+    doubts = {str(question[0]) for whole in fitting for question, answer in kept[whole].answers.items() if answer}
+    return [whole.args for whole in fitting], frozenset(doubts)
+
+
+def _fits(node: Term) -> bool:
+    try:
+        return bool(shape_of(node))
+    except Undecided:
+        return False
+
+
+def _named(side: Tokens) -> tuple[Letter, bool] | None:
+    """The letter that a side could be defining, as in c_i, Q(a, b) or s^2; and whether it is squared."""
+    rest = "".join(token.text for token in side[1:])
+    is_call = rest.startswith("(") and rest.endswith(")") and all(t.kind != "SIGN" for t in side)
+    if (
+        side
+        and side[0].kind == "LETTER"
+        and (rest in ("", "^2", "^{2}") or (is_call and side[0].letter.stem in "QSLlfSSRSS"))
+    ):
+        return side[0].letter, rest.startswith("^")
+    return None
+
+
+def _is_course_formula(meaning: Term, formula: Term) -> bool:
+    """Whether "let" merely recalls one of the course's definitions, which can be wrong."""
+    used = set(subterms(formula))
+    is_free = any(
+        isinstance(part, Symbol) and not isinstance(part, Quantity) and part.name.startswith(OWN) for part in used
+    )
+    is_data = meaning in (simple.x, simple.y, simple.n, *TWINS) or (
+        isinstance(meaning, Symbol) and meaning.name in ("Y", "X", "x", "y")
+    )
+    return is_data or (
+        isinstance(meaning, Symbol) and meaning.name in _RESERVED and not is_free and used.isdisjoint(TWINS)
+    )
+
+
+def _defined(letter: Letter, is_squared: bool, formula: Term, place: int) -> Quantity:
+    key, row = split(letter)
+    running = sorted(free_indices(formula))
+    if len(running) > 1 or (row is not None and running and running != [row]):
+        raise Unreadable(place, "a definition with the same index on both sides")
+    shape = shape_of(formula) if _fits(formula) else SCALAR
+    index = running[0] if running else row
+    body = reindex(sqrt(formula) if is_squared else formula, index, "i")
+    tex = tex_of(key)[:-1] + ",#}" if key.subscript and index else tex_of(key)
+    return define(OWN + spelling(key), tex, body, None if index is None else "i", None if shape == SCALAR else shape)
+
+
+def _statement(clause: Clause, setting: Setting, implicit: bool) -> tuple[Statement, Setting]:
+    sides, relations = _sides(clause.tokens)
+    ends = [*(relation.place for relation in relations), clause.tokens[-1].place + len(clause.tokens[-1].text)]
+    continues = not sides[0] and bool(setting.tail)
+    if not sides[0] and not continues:
+        raise Unreadable(ends[0], "a left side, since there is no line above to continue")
+    head, sides[0] = (setting.head, setting.tail) if continues else (sides[0], sides[0])
+    trees = [parse(side, end) for side, end in zip(sides, ends, strict=True)]
+    context = (*head, *setting.tail, *clause.tokens) if continues else clause.tokens
+    vocabulary = Vocabulary(context, dict(setting.own), setting.notation, setting.general)
+    signs = tuple(_RELATIONS.get(relation.text, relation.text) for relation in relations)
+    after = setting if clause.role in ("reason", "condition") else replace(setting, head=head, tail=sides[-1])
+    after = replace(
+        after,
+        general=vocabulary.is_general and clause.role != "reason" or setting.general and not vocabulary.is_straight,
+    )
+    name = _named(sides[0]) if signs[:1] == ("=",) and not continues else None
+    explicit = clause.role == "definition" or (bool(relations) and relations[0].text == "≔")
+    if name and clause.role != "reason":
+        meaning = vocabulary.meaning(name[0], Choices({}), False)
+        is_new = isinstance(meaning, Symbol) and not isinstance(meaning, Quantity) and meaning.name.startswith(OWN)
+        is_label = name[0].stem in ("LHS", "RHS")
+        is_used = any(
+            token.letter.stem == name[0].stem and token.letter.accents == name[0].accents for token in sides[1]
+        )
+        is_new = is_new and split(name[0])[0] not in vocabulary.own and not is_used
+        if explicit or is_label or (is_new and (implicit or clause.role != "claim")):
+            formulas, doubts = _readings(trees[1:], vocabulary)
+            if not _is_course_formula(meaning, formulas[0][0]):
+                return _definition(name, formulas, signs, doubts, after, ends[0])
+    found, doubts = _readings(trees, vocabulary)
+    role = "claim" if clause.role == "definition" else clause.role
+    after = _remembering(after, found[0]) if role == "premise" else after
+    return Statement(role, tuple(Reading(sides, signs) for sides in found), continues, doubts), after
+
+
+def _definition(
+    name: tuple[Letter, bool],
+    formulas: list[tuple[Term, ...]],
+    signs: tuple[str, ...],
+    doubts: frozenset[str],
+    setting: Setting,
+    place: int,
+) -> tuple[Statement, Setting]:
+    letter, is_squared = name
+    key, row = split(letter)
+    symbols = [_defined(letter, is_squared, sides[0], place) for sides in formulas]
+    shown = [symbol.at(row) if row is not None else symbol for symbol in symbols]
+    readings = [Reading((s**2 if is_squared else s, *sides), signs) for s, sides in zip(shown, formulas, strict=True)]
+    setting = _remembering(setting, formulas[0])
+    # A doubtful formula defines nothing, so that no later line is judged by a guess.
+    meant = (
+        symbols[0] if len(symbols) == 1 else Symbol(symbols[0].name, symbols[0].tex, symbols[0].index, symbols[0].shape)
+    )
+    own = tuple((dict(setting.own) | {key: meant}).items())
+    return Statement("definition", tuple(readings), False, doubts), replace(setting, own=own)
+
+
+def _remembering(setting: Setting, sides: tuple[Term, ...]) -> Setting:
+    """A free letter keeps the size, and the index, that it first had."""
+    free = (s for side in sides for s in letters(side) if s.name.startswith(OWN) and not isinstance(s, Quantity))
+    found = {
+        Letter(name): s if s.index is None else s.at("i") for s in free if len(name := s.name.removeprefix(OWN)) == 1
+    }
+    return replace(setting, own=tuple((dict(sorted(found.items(), key=str)) | dict(setting.own)).items()))
+
+
+@lru_cache(maxsize=1024)
+def read(line: str, setting: Setting = Setting(), implicit: bool = True) -> tuple[tuple[Statement, ...], Setting]:  # noqa: B008
+    """A line's statements, and the setting for the next line. Raises Unreadable.
+
+    With `implicit`, an equation for a new letter defines it, though the line does not say "let".
+    """
+    if len(line) > MAX_LENGTH:
+        raise Unreadable(MAX_LENGTH, f"a line of at most {MAX_LENGTH} characters")
+    tokens = tuple(tokens_of(line, setting.notation.decimal_mark))
+    if len(tokens) > MAX_TOKENS:
+        raise Unreadable(tokens[MAX_TOKENS].place, f"a line of at most {MAX_TOKENS} symbols")
+    statements: list[Statement] = []
+    clauses = clauses_of(tokens)
+    trailing = [clause for clause in clauses[1:] if clause.role == "definition" and clauses[0].role != "definition"]
+    for clause in [*trailing, *(clause for clause in clauses if clause not in trailing)]:
+        try:
+            statement, after = _statement(clause, setting, implicit)
+        except Unreadable:
+            if clause.role != "reason":
+                raise
+        else:
+            setting = replace(after, head=setting.head, tail=setting.tail) if clause in trailing else after
+            statements.append(statement)
+    return tuple(statements), setting

@@ -1,0 +1,123 @@
+"""Cut a line into numbers, letters, signs and words."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from derive.reader.characters import BAR, BOLD, FRAC, HAT, LETTER, MARKS, ROW, TILDE, canonical
+from derive.reader.spellings import FUNCTIONS, SOURCES, spelt
+from derive.reader.typed import Typed
+
+TIGHT, SPACE, WIDE = range(3)
+OPENING, CLOSING = ("LPAR", "LSQB", "LBRACE", "LBAR"), ("RPAR", "RSQB", "RBRACE", "RBAR")
+ENDS_OPERAND = ("NUMBER", "LETTER", "PRIME", *CLOSING)
+
+
+@dataclass(frozen=True)
+class Letter:
+    """A name as it was written, before anything is known of its meaning."""
+
+    stem: str
+    accents: str = ""
+    subscript: str = ""
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: str
+    text: str
+    place: int
+    gap: int = TIGHT  # the space before it
+    letter: Letter = Letter("")
+
+
+_KINDS = {
+    "WORD": r"“[^”]*”",
+    "COMMAND": r"«[^»]*»",
+    "NUMBER": rf"(?:1{BOLD}|1(?=1'|1{BOLD})|1(?=_)|0{BOLD})(?:_\{{?[np]\}}?)?|\d+(?:\.\d+)?|(?<![.\w)])\.\d+",
+    "PREFIX": rf"[Σ∏](?:‹[^›]*›)?|√|(?:{FUNCTIONS}|V(?={HAT}?\s*[(\[{{⦃])|E(?!SS|_)|N(?=\s*[(\[]))[{HAT}{BOLD}]?",
+    "LETTER": rf"[TRE]SS|[tre]ss|[LR]HS|(?:SS|MS|ss|ms)(?=_|{SOURCES})|{LETTER}",
+    "RELATION": "[=≠<>≤≥∼≔]",
+    "SIGN": "[-+]",
+    "JOINT": r"[*/]|(?<=[\w)])\.(?=[A-Za-zα-ωΣ(√])|(?<= )\.(?= \S)",
+    "STOP": rf"[⇒:{ROW}?!]|\.+",
+    "PARTIAL": "∂",
+    "FRAC": FRAC,
+    "POWER": r"\^",
+    "PRIME": "'",
+    "COMMA": ",",
+    "SEMICOLON": ";",
+    "LPAR": r"[(⦃]",
+    "RPAR": r"[)⦄]",
+    "LSQB": r"\[",
+    "RSQB": r"\]",
+    "LBRACE": r"\{",
+    "RBRACE": r"\}",
+    "LBAR": "[|‖]",
+    "ODD": r"\S",
+}
+_TOKEN = re.compile(r"(\s*)(?:" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()) + ")")
+_ACCENTS = re.compile(f"[{MARKS}]*")
+_WRITTEN = r"_\s*\{((?:[^{}]|\{[^{}]*\})*)\}|_(\([ij]\))|_\(([^()]*)\)|\[([ij0](?:, ?[ij])?)\]"
+_BARE = {  # what may follow a stem as its subscript, with no underscore
+    ("SS", "MS", "ss", "ms"): rf"{SOURCES}(?![{MARKS}])(?:(?<=E)\(i\))?",
+    ("S", "s"): rf"(?:[xy]{{1,2}}|[XY]{{2}})(?![{MARKS}_i])|\(i\)",
+    ("β", "b", "B"): r"\d|[oij]|\(i\)",
+    ("I", "J"): "[np](?![a-z])",
+    tuple("xyeεhcdkwuvzaXYrtDHC"): r"ii|ij|jj|[ij](?:\(i\))?|\d(?!\d)|\(i\)",
+}
+_SUBSCRIPTS = {
+    stem: re.compile(rf"{_WRITTEN}|_?({bare})|_\s*(new|(?i:mle?|ols|ls)|\w)")
+    for stems, bare in {**_BARE, ("",): "(?!)"}.items()
+    for stem in stems
+}
+
+
+def _letter(stem: str, text: str, start: int) -> tuple[Letter, int]:
+    """A stem's accents and subscripts, which students write in any order; and where they end."""
+    marks = subscript = ""
+    while True:
+        accents = _ACCENTS.match(text, start)
+        assert accents
+        marks, start = marks + accents[0], accents.end()
+        found = _SUBSCRIPTS.get(stem, _SUBSCRIPTS[""]).match(text, start)
+        if not found or (subscript and not found[0].startswith(("_", "(i)"))):
+            ordered = "".join(mark for mark in (HAT, TILDE, BAR) if mark in marks)
+            return Letter(stem, ordered, re.sub(r"[\s{}“”]", "", subscript), BOLD in marks), start
+        subscript, start = subscript + "".join(filter(None, found.groups())), found.end()
+
+
+def _scan(typed: Typed) -> Iterator[Token]:
+    start, bars, last = 0, 0, ""
+    while match := _TOKEN.match(typed.text, start):
+        kind = str(match.lastgroup)
+        gap = WIDE if len(match[1]) > 1 or "\t" in match[1] else len(match[1])
+        token = Token(kind, match[kind].strip("“”«»"), typed.places[match.start(kind)], gap)
+        start = match.end()
+        if kind == "LETTER":
+            letter, start = _letter(token.text, typed.text, start)
+            token = replace(token, letter=letter)
+        elif kind == "LBAR":
+            closes = bars > 0 and last in ENDS_OPERAND
+            token, bars = replace(token, kind="RBAR" if closes else kind), bars + (-1 if closes else 1)
+        last = token.kind
+        yield token
+
+
+def _differentials(tokens: list[Token]) -> list[Token]:
+    """A plain d is ∂ on a line that divides by d something."""
+    d = Letter("d")
+    divides = any(
+        token.letter == d and after.kind == "LETTER" and (before.text == "/" or before.kind in ("LBRACE", "LPAR"))
+        for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if after.letter.stem in tuple("βbBaασ")
+    )
+    return [replace(token, kind="PARTIAL") if divides and token.letter == d else token for token in tokens]
+
+
+def tokens_of(line: str, decimal_mark: str = ".") -> list[Token]:
+    typed = spelt(canonical(line))
+    if decimal_mark == ",":
+        typed = typed.rewritten((r"(?<![\w^])(?<!N\()(\d+),(?=\d)", (1, ".")))
+    return _differentials(list(_scan(typed)))
