@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Self, TypeAlias
 
 Index: TypeAlias = str | int | None  # a running letter, a row (0 is the new point), or none
@@ -88,6 +89,12 @@ class Op(Term):
     op: str
     args: tuple[Term, ...]
 
+    @cached_property
+    def operands(self) -> tuple[Term, ...]:
+        if self.op == "sum":
+            return (self,)
+        return tuple(dict.fromkeys(operand for arg in self.args for operand in operands(arg)))
+
 
 def term(value: Operand) -> Term:
     return value if isinstance(value, Term) else Num(Fraction(value))
@@ -162,10 +169,6 @@ def substitute(node: Term, replacements: Mapping[Term, Term]) -> Term:
     return node
 
 
-def operands(node: Term) -> Iterator[Term]:
-    """What a calculator must be handed to work the formula out: its letters and its totals."""
-    if isinstance(node, Op) and node.op != "sum":
-        for arg in node.args:
-            yield from operands(arg)
-    elif not isinstance(node, Num):
-        yield node
+def operands(node: Term) -> tuple[Term, ...]:
+    """What a calculator must be handed to work the formula out: its letters and its totals, each once."""
+    return node.operands if isinstance(node, Op) else () if isinstance(node, Num) else (node,)

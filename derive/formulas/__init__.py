@@ -7,7 +7,7 @@ that a memo prefers them.
 from functools import cache
 from types import ModuleType
 
-from derive.term import Op, Quantity, Symbol, Term, reindex
+from derive.term import Op, Quantity, Symbol, Term, is_op, operands, reindex
 
 
 @cache
@@ -29,5 +29,7 @@ def routes(name: str, index: str | int | None, *pages: ModuleType) -> tuple[Term
     if quantity is None:
         return ()
     found = [entry.args[1] for page in pages for entry in equations(page).values() if entry.args[0] == quantity]
-    found += [quantity.definition] if isinstance(quantity, Quantity) else []
-    return tuple(reindex(formula, quantity.index, index) for formula in found)
+    if isinstance(quantity, Quantity):
+        is_long_way = any(is_op(operand, "sum") for operand in operands(quantity.definition))
+        found.insert(len(found) if is_long_way else 0, quantity.definition)
+    return tuple(reindex(formula, quantity.index, index) for formula in dict.fromkeys(found))

@@ -1,6 +1,6 @@
 """The straight line: y = β0 + β1 x + ε."""
 
-from derive.term import Eq, Sum, Symbol, define, sqrt
+from derive.term import Eq, Sum, Symbol, define, sqrt, term
 
 n = Symbol("n", "n")
 x, y, eps = Symbol("x", "x", "i"), Symbol("y", "y", "i"), Symbol("eps", r"\varepsilon", "i")
@@ -26,6 +26,9 @@ h = define("h", "h", 1 / n + (x - xbar) ** 2 / SSx, "i")
 SST = define("SST", r"\mathit{SST}", Sum((y - ybar) ** 2))
 SSR = define("SSR", r"\mathit{SSR}", Sum((yhat - ybar) ** 2))
 SSE = define("SSE", r"\mathit{SSE}", Sum(e**2))
+dfR = define("dfR", r"\mathit{df}_R", term(1))
+dfE = define("dfE", r"\mathit{df}_E", n - 2)
+dfT = define("dfT", r"\mathit{df}_T", n - 1)
 MSR = define("MSR", r"\mathit{MSR}", SSR / 1)
 MSE = define("MSE", r"\mathit{MSE}", SSE / (n - 2))
 s = define("s", "s", sqrt(MSE))
@@ -62,3 +65,4 @@ anova_partition = Eq(SST, SSR + SSE)
 r_squared_from_anova = Eq(R2, R2.definition)
 r_squared_identity = Eq(R2, r**2)
 r_squared_from_sums = Eq(R2, SSxy**2 / (SSx * SSy))
+mse_from_s = Eq(MSE, s**2)

@@ -1,0 +1,1 @@
+"""The forms in which a question can give its data."""

@@ -1,0 +1,1 @@
+"""A paper: its file, each student's version of it, and the pages that go with it."""

@@ -1,0 +1,1 @@
+"""The question types, a package to a chapter."""

@@ -1,0 +1,124 @@
+"""A question on data: what the lecturer asked for, what that settles for the paper, and one student's version."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from derive.formulas.multiple import k, p
+from exercises import catalogue, generate
+from exercises.choices import Choices
+from exercises.course import Course
+from exercises.dice import Dice
+from exercises.errors import InputError, Unsuitable
+from exercises.forms.opening import opening
+from exercises.layout import part_blocks
+from exercises.ordering import Plan
+from exercises.results import Calculation, WorkedPart
+from exercises.sample import Sample
+from exercises.spans import point
+from exercises.steps import Step
+from exercises.study import Study
+from exercises.typesetter import Typesetter
+from exercises.worksheet import Worksheet
+from render import document as doc
+
+ATTEMPTS = 200
+
+
+@dataclass(frozen=True)
+class WorkedQuestion:
+    number: int
+    study: Study
+    opening: WorkedPart
+    parts: tuple[WorkedPart, ...]
+
+    @property
+    def marks(self) -> int:
+        return sum(part.marks for part in self.parts)
+
+    @property
+    def shape(self) -> list[tuple[int, list[str]]]:
+        """What every student's version must share."""
+        return [(part.marks, [answer.field for answer in part.answers]) for part in self.parts]
+
+    def block(self) -> doc.Question:
+        setter = Typesetter(self.study)
+        blocks = part_blocks(self.opening, setter)
+        blocks += tuple(doc.Part(part.number, part.marks, part_blocks(part, setter)) for part in self.parts)
+        return doc.Question((f"Question {self.number}",), self.marks, blocks)
+
+
+def draw(plan: Plan, course: Course, student: str, like: WorkedQuestion | None = None) -> WorkedQuestion:
+    """One student's version, with the marks and fields of the one it is `like`."""
+    complaints: Counter[str] = Counter()
+    for attempt in range(ATTEMPTS):
+        seed = (*plan.seed, student, attempt)
+        dataset = plan.dataset or generate.draw(plan.order, plan.story, Dice(*seed))
+        try:
+            worked = work(plan, course, Sample(dataset, plan.story, plan.dataset is not None), Choices(plan.seed, seed))
+            if like is None or worked.shape == like.shape:
+                return worked
+            complaints["its versions would not carry equal marks"] += 1
+        except Unsuitable as complaint:
+            complaints[str(complaint)] += 1
+    raise InputError(
+        f"{plan.where}: no data suit this question, mostly because {complaints.most_common(1)[0][0]}. "
+        "Try another n or story, natural numbers, or fewer parts."
+    )
+
+
+def work(
+    plan: Plan, course: Course, sample: Sample, choices: Choices, mistaken: Mapping[str, Fraction] | None = None
+) -> WorkedQuestion:
+    """Work it through until nothing that the sheet gives is something that it asks for."""
+    ids = tuple(part.id for part, _ in plan.parts)
+    withheld: frozenset[str] = frozenset()
+    while True:
+        study = Study(sample, course, choices, ids, plan.given, plan.at, plan.from_scratch, withheld, mistaken or {})
+        study.known |= {size.name: point(study[size]) for size in (k, p)}
+        sheet = Worksheet(study)
+        sheet.run("", "", opening(study))
+        for i, (part, options) in enumerate(plan.parts, 1):
+            _work_part(sheet, plan, part, dict(options), f"{plan.number}.{i}")
+        if sheet.leaks <= withheld:
+            return WorkedQuestion(plan.number, study, sheet.parts[0], tuple(sheet.parts[1:]))
+        withheld |= sheet.leaks
+
+
+def _work_part(sheet: Worksheet, plan: Plan, part: catalogue.Part, options: dict[str, Any], number: str) -> None:
+    show_that = options.pop("show_that", False)
+    try:
+        worked = sheet.run(part.id, number, _steps(sheet.study, plan, part, options))
+    except InputError as error:
+        raise InputError(f"{plan.where}, part {number}: {error}") from None
+    except ZeroDivisionError:
+        sheet.study.require(False, f"{part.id} would divide by zero")
+        raise InputError(
+            f"{plan.where}: {part.id} is undefined on these data, as it would divide by zero: the fit is perfect, or "
+            "a row has leverage 1, or there are too few rows. Leave that part out."
+        ) from None
+    if show_that:
+        _restart_at(worked, plan)
+
+
+def _steps(study: Study, plan: Plan, part: catalogue.Part, options: dict[str, Any]) -> Iterator[Step]:
+    """The part's own steps, after its form of data if it must see one that is not yet on the sheet."""
+    on_sheet = [form for form in (plan.given, *part.given) if form in part.given and form in study.shown]
+    if on_sheet or not part.must_see:
+        study.given = next(iter(on_sheet), plan.given)
+    else:
+        study.given = next(form for form in part.given if form != "raw")
+        study.shown.add(study.given)
+        yield from catalogue.forms()[study.given](study)
+    yield from part.steps(study, **options)
+
+
+def _restart_at(part: WorkedPart, plan: Plan) -> None:
+    """Print the part's chief result on the sheet. It is then the working that earns the marks, so it has no field."""
+    worked = [item for item in part.items if isinstance(item, Calculation) and item.formula is not None]
+    if not worked:
+        raise InputError(f"{plan.where}: {part.id} has no calculation for show_that to print. Leave show_that out.")
+    chief = max(reversed(worked), key=lambda item: len(item.ticks))
+    part.show_that = part.items[part.items.index(chief)] = replace(chief, field="")

@@ -1,0 +1,169 @@
+"""What students get wrong in a calculation. A slip yields wrong formulas, given the right one."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from derive.formulas.multiple import k
+from derive.formulas.simple import MSE, SSE, SSR, SSx, SSxy, SSy, b1, e, n, r, s, x, xbar, y, ybar
+from derive.printing import name_of
+from derive.term import Abs, Op, Sum, Symbol, Term, is_op, operands, sqrt, substitute
+from exercises.rounding import rounded
+from exercises.study import Study
+
+Wrong = Callable[[Study, Term], Iterator[Term]]
+
+
+@dataclass(frozen=True)
+class Slip:
+    id: str
+    cause: str
+    wrong: Wrong
+
+
+SLIPS: dict[str, list[Slip]] = {}  # by the name of the quantity, without its index or the number of its predictor
+
+
+def slip(*quantities: str) -> Callable[[Wrong], Wrong]:
+    def register(wrong: Wrong) -> Wrong:
+        for quantity in quantities:
+            SLIPS.setdefault(quantity, []).append(Slip(wrong.__name__.replace("_", "-"), wrong.__doc__ or "", wrong))
+        return wrong
+
+    return register
+
+
+def slips_for(study: Study, quantity: Term) -> list[Slip]:
+    if not isinstance(quantity, Symbol):
+        return []
+    name = "critical" if quantity.name in study.look_ups else quantity.name.rstrip("'")
+    return SLIPS.get(name, []) + SLIPS.get(name.rstrip("0123456789") + "*", [])
+
+
+def _args(formula: Term, name: str) -> tuple[Term, ...]:
+    """The two sides of the formula, if this is its last operation."""
+    return formula.args if isinstance(formula, Op) and formula.op == name else ()
+
+
+@slip("SSx", "SSy", "SSxy")
+def correction_without_n(study: Study, right: Term) -> Iterator[Term]:
+    """the correction term has lost its n"""
+    for a, b, mean_a, mean_b in ((x, x, xbar, xbar), (y, y, ybar, ybar), (x, y, xbar, ybar)):
+        products = Sum(a**2 if a == b else a * b)
+        if products in operands(right):
+            yield products - Sum(a) * Sum(b)
+            yield products - (mean_a * mean_b if study.knows(mean_a) else Sum(a) * Sum(b) / n**2)
+
+
+@slip("b1")
+def uncentred_slope(study: Study, right: Term) -> Iterator[Term]:
+    """raw sums were used for the corrected ones"""
+    if SSxy in operands(right):
+        yield Sum(x * y) / Sum(x**2)
+
+
+@slip("b1")
+def x_on_y(study: Study, right: Term) -> Iterator[Term]:
+    """x was regressed on y"""
+    if SSxy in operands(right):
+        yield SSxy / SSy
+
+
+@slip("b0")
+def intercept_sign(study: Study, right: Term) -> Iterator[Term]:
+    """the slope's term was added, not subtracted"""
+    if xbar in operands(right):
+        yield ybar + b1 * xbar
+
+
+@slip("SSE")
+def early_rounding(study: Study, right: Term) -> Iterator[Term]:
+    """the slope was rounded to one decimal first"""
+    if SSxy in operands(right) and (slope := rounded(study[b1], 1)).value:
+        yield substitute(right, {b1: slope})
+
+
+@slip("e")
+def residual_reversed(study: Study, right: Term) -> Iterator[Term]:
+    """observed and fitted values were subtracted the wrong way round"""
+    if (sides := _args(right, "-")) and not any(name_of(side).startswith(e.name + "_") for side in sides):
+        yield sides[1] - sides[0]
+
+
+@slip("MSE")
+def wrong_error_df(study: Study, right: Term) -> Iterator[Term]:
+    """SSE was divided by the wrong degrees of freedom"""
+    if "SSE" in map(name_of, operands(right)):
+        yield from (SSE / (n - 1), SSE / n)
+        if study.fit.k > 1:
+            yield SSE / (n - k)
+
+
+@slip("se_b1")
+def slope_se_root(study: Study, right: Term) -> Iterator[Term]:
+    """a square root was left out"""
+    if SSx in operands(right):
+        yield from ((s if study.knows(s) else sqrt(MSE)) / SSx, MSE / sqrt(SSx))
+
+
+@slip("r")
+def r_without_root(study: Study, right: Term) -> Iterator[Term]:
+    """the square root was left out"""
+    if SSxy in operands(right):
+        yield SSxy / (SSx * SSy)
+
+
+@slip("r")
+def r_loses_sign(study: Study, right: Term) -> Iterator[Term]:
+    """r was not given the sign of the slope"""
+    if study[r] < 0:
+        yield Abs(right)
+
+
+@slip("critical")
+def wrong_tail(study: Study, right: Term) -> Iterator[Term]:
+    """the wrong tail area, or the normal table, was used"""
+    family, area, df = study.look_ups[name_of(right)]
+    if family == "t" and area < 0.25:
+        other = area / 2 if area == study.course.alpha else area * 2
+        yield from (rounded(study.table_value("t", other, *df), 3), rounded(study.table_value("z", area), 3))
+
+
+@slip("t")
+def null_value_ignored(study: Study, right: Term) -> Iterator[Term]:
+    """the value under the null hypothesis was not subtracted"""
+    if (sides := _args(right, "/")) and (difference := _args(sides[0], "-")):
+        yield difference[0] / sides[1]
+
+
+@slip("se_pred")
+def prediction_missing_one(study: Study, right: Term) -> Iterator[Term]:
+    """the 1 for the new observation was left out"""
+    yield _without_one(right)
+
+
+def _without_one(node: Term) -> Term:
+    if not isinstance(node, Op):
+        return node
+    if node.op == "+" and name_of(node.args[0]) in ("1", "MSE", "s^2"):
+        return node.args[1]
+    return Op(node.op, tuple(map(_without_one, node.args)))
+
+
+@slip("F")
+def f_from_sums(study: Study, right: Term) -> Iterator[Term]:
+    """sums of squares were used for the mean squares"""
+    yield SSR / SSE
+
+
+@slip("h")
+def leverage_missing_mean(study: Study, right: Term) -> Iterator[Term]:
+    """1/n was left out"""
+    if (sides := _args(right, "+")) and sides[0] == 1 / n:
+        yield sides[1]
+
+
+@slip("se_b*")
+def coefficient_se_from_c(study: Study, right: Term) -> Iterator[Term]:
+    """the entry of C was not multiplied by MSE"""
+    if is_op(right, "sqrt") and (factors := _args(_args(right, "sqrt")[0], "*")) and study.fit.k > 1:
+        yield sqrt(factors[1])

@@ -1,0 +1,220 @@
+"""One question's data and story, the verified value of any term on them, and what its student knows so far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from math import erfc, sqrt
+from types import ModuleType
+from typing import Any, Literal
+
+from derive import formulas
+from derive.evaluate import evaluate
+from derive.formulas import multiple, origin, simple
+from derive.printing import name_of
+from derive.term import Op, Quantity, Symbol, Term, define
+from exercises.choices import Choices
+from exercises.course import Course
+from exercises.distributions import TABLE_DECIMALS, Family, quantile, upper_tail
+from exercises.errors import Unsuitable, VerificationError
+from exercises.fit import Fit
+from exercises.judge import Judge
+from exercises.rounding import exact_decimals, rounded
+from exercises.routes import is_datum
+from exercises.sample import Sample
+from exercises.spans import Span, hull, point
+from exercises.statistics import FLOATS, judged, supplied
+from exercises.story import Story
+
+LookUp = tuple[
+    Family | Literal["Phi"], float, tuple[int, ...]
+]  # in a table: the distribution, the area to the right, the df
+
+
+@dataclass
+class Study:
+    sample: Sample
+    course: Course
+    choices: Choices
+    parts: tuple[str, ...] = ()  # the ids of all the question's parts
+    given: str = "raw"  # the form of data that the present part works from
+    at: tuple[str, ...] = ()  # the predictors at the new point, if the lecturer has set them
+    from_scratch: bool = False  # the lecturer chose that form, so whatever follows from it is worked and not given
+    withheld: frozenset[str] = frozenset()  # asked for somewhere in the question, so never printed on the sheet
+    mistaken: Mapping[str, Fraction] = field(default_factory=dict)  # a student's wrong values, by name or field
+
+    shown: set[str] = field(default_factory=set)  # the forms on the sheet so far
+    known: dict[str, Span] = field(default_factory=dict)  # each with the values that its student may hold for it
+    decimals: dict[str, int] = field(default_factory=dict)  # that the sheet must print of each given
+    values: dict[str, Fraction] = field(default_factory=dict)
+    look_ups: dict[str, LookUp] = field(default_factory=dict)
+    point: tuple[Fraction, ...] = ()  # the predictors at index 0
+    _checks: dict[str, float] = field(default_factory=dict)
+    _defined: dict[str, Symbol] = field(default_factory=dict)
+    _in_full: set[str] = field(default_factory=set)
+
+    @property
+    def story(self) -> Story:
+        return self.sample.story
+
+    @property
+    def fit(self) -> Fit:
+        return self.sample.fit
+
+    @property
+    def judge(self) -> Judge:
+        return self.sample.judge
+
+    @cached_property
+    def book(self) -> tuple[ModuleType, ...]:
+        """The pages of formulas that hold for this model."""
+        if not self.fit.design.intercept:
+            return (origin,)
+        return (simple,) if self.fit.k == 1 else (multiple,)
+
+    def __getitem__(self, term: Term) -> Fraction:
+        """The exact value. Each operand has been confirmed by the second judge."""
+        return evaluate(term, self._operand)
+
+    def check(self, term: Term) -> float:
+        """The term as the second judge has it, from which to make the check of a new quantity."""
+        return float(evaluate(term, self._second_opinion, FLOATS))
+
+    def named(self, names: str) -> list[Symbol]:
+        """This model's own quantities of these names, as in "SSE MSE"."""
+        return [formulas.symbols(*self.book)[name] for name in names.split()]
+
+    def knows(self, term: Term) -> bool:
+        return name_of(term) in self.known
+
+    def hides(self, term: Term) -> bool:
+        return name_of(term) in self.withheld
+
+    def require(self, condition: object, otherwise: str) -> None:
+        """Have the data drawn again unless this holds. Data that are fixed must be made the best of."""
+        if not condition and not self.sample.fixed:
+            raise Unsuitable(otherwise)
+
+    def define(self, name: str, tex: str, formula: Term, check: float) -> Quantity:
+        """A quantity that is not in the book, with its value by another route, from `judge`."""
+        return self._register(define(name, tex, formula), check)
+
+    def measure(self, name: str, tex: str, of: Callable[[Any], Any], in_full: bool = False) -> Symbol:
+        """A statistic that has no formula in the memo. `of` is asked of both judges, as in `lambda fit: fit.C[1][1]`."""
+        value = Fraction(of(self.fit))
+        symbol = self._register(Symbol(name, tex), float(of(self.judge)), value)
+        self._confirm(symbol.name, value, self._checks[symbol.name])
+        self.values.setdefault(symbol.name, value)
+        if in_full:
+            self._in_full.add(symbol.name)
+        return symbol
+
+    def let(self, name: str, tex: str, value: Fraction | int) -> Symbol:
+        """A number that the question itself lays down, and must print."""
+        symbol = self._register(Symbol(name, tex), float(value), Fraction(value))
+        self.values[symbol.name], self.known[symbol.name] = Fraction(value), point(value)
+        self._in_full.add(symbol.name)
+        return symbol
+
+    def critical(self, family: Family, area: float, *df: int) -> Symbol:
+        """The value with this area to its right, as the paper's table prints it."""
+        area = float(f"{area:.12g}")
+        exact = quantile(family, area, *df)
+        if abs(upper_tail(family, exact, *df) / area - 1) > 1e-7:
+            raise VerificationError(f"The {family} quantile for {area:g} on {df} does not give that area back.")
+        value = self.table_value(family, area, *df)
+        named = f"{1 - area if self.course.spelling.cumulative else area:.4g}"
+        degrees = f";{','.join(map(str, df))}" if df else ""
+        label = named.replace(".", "{,}") if self.course.spelling.decimal_mark == "," else named
+        tex = {"chi2": r"\chi^2"}.get(family, family) + f"({label}{degrees.replace(';', '; ').replace(',', ', ')})"
+        symbol = Symbol(f"{family}({named}{degrees})", tex)
+        self.values[symbol.name], self._checks[symbol.name] = value, float(value)
+        self.known[symbol.name] = hull([point(value), point(exact)])  # software is as good as the table
+        self.look_ups[symbol.name] = (family, area, df)
+        return symbol
+
+    def normal_area(self, z: Fraction) -> Symbol:
+        """Φ(z), as the paper's table prints it."""
+        area = upper_tail("z", -float(z))
+        self._confirm("Φ", Fraction(area), erfc(-float(z) / sqrt(2)) / 2)
+        symbol = self.let("Phi", r"\Phi(z)", rounded(Fraction(area), 4).value)
+        self.known[symbol.name] = hull([point(self[symbol]), point(area)])
+        self.look_ups[symbol.name] = ("Phi", area, ())
+        return symbol
+
+    def table_value(self, family: Family, area: float, *df: int) -> Fraction:
+        exact = Fraction(quantile(family, area, *df))
+        return rounded(exact, TABLE_DECIMALS[family]).value if self.course.tables else exact
+
+    def places(self, term: Term) -> int:
+        """The decimals that a term is usually printed to. Data and their totals are printed in full."""
+        value, name = self[term], name_of(term)
+        usual = self.course.rounding.places(value)
+        if is_datum(term) or name in self._in_full or name.startswith("sum("):
+            return max(usual, exact_decimals(value) or 0)
+        return usual
+
+    def _register(self, symbol: Any, check: float, value: Fraction | None = None) -> Any:
+        """Two things that a question calls by one name are told apart by a prime."""
+        name = symbol.name
+        while name in self._defined and (
+            self._defined[name] != replace(symbol, name=name) or value not in (None, self.values.get(name))
+        ):
+            name += "'"
+        self._defined[name], self._checks[name] = replace(symbol, name=name), float(check)
+        return self._defined[name]
+
+    def _operand(self, node: Term) -> Fraction:
+        name = name_of(node)
+        if name not in self.values:
+            value = self._work_out(node)
+            self._confirm(name, value, self._second_opinion(node))
+            self.values[name] = value
+        return self.values[name]
+
+    def _work_out(self, node: Term) -> Fraction:
+        if isinstance(node, Op):
+            return sum(self.column(node.args[0]), Fraction(0))
+        assert isinstance(node, Symbol)
+        if node.name not in self._defined and (value := supplied(self.fit, node, self.point)) is not None:
+            return Fraction(value)
+        own = formulas.symbols(*self.book).get(node.name, node).at(node.index)  # MSE's divisor depends on the model
+        assert isinstance(own, Quantity), f"{node.name} has no value"
+        return self[own.definition]
+
+    def column(self, body: Term) -> list[Fraction]:
+        """A term with a running index, row by row."""
+
+        def in_row(row: int, operand: Term) -> Fraction:
+            if not isinstance(operand, Symbol) or operand.index != "i":
+                return self._operand(operand)
+            if operand.name not in columns:
+                held = supplied(self.fit, operand, self.point)
+                columns[operand.name] = held or self.column(operand.definition)  # type: ignore[attr-defined]
+            return columns[operand.name][row]
+
+        columns: dict[str, list[Fraction]] = {}
+        return [evaluate(body, lambda operand: in_row(row, operand)) for row in range(self.fit.n)]  # noqa: B023
+
+    def _second_opinion(self, node: Term) -> float:
+        name = name_of(node)
+        if name not in self._checks:
+            check = judged(self.judge, node, self.point, self._second_opinion)
+            if check is None:
+                raise VerificationError(f"Nothing recomputes {name} by another route.")
+            self._checks[name] = check
+        return self._checks[name]
+
+    def _confirm(self, name: str, value: Fraction, check: float) -> None:
+        if self.mistaken:
+            return  # a student's error is being followed through on purpose
+        # A value that cancels to nothing keeps the floating-point error of the data's own scale.
+        noise = 1e-12 * (1 + self._scale) ** (2 if value == 0 else 1)
+        if not abs(float(value) - check) <= 10 * self.judge.tolerance * abs(check) + noise:
+            raise VerificationError(f"{name} is {float(value):.10g} by its formula but {check:.10g} by QR.")
+
+    @cached_property
+    def _scale(self) -> float:
+        return float(self.judge.yty**0.5)

@@ -1,0 +1,274 @@
+"""Works through a question's steps as its student would, from what the sheet has told them so far."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import isfinite
+
+from derive.evaluate import evaluate
+from derive.printing import name_of, plain
+from derive.term import Abs, Ge, Gt, Le, Lt, Num, Op, Symbol, Term, is_op, op, operands
+from exercises import routes
+from exercises.calculator import put_in
+from exercises.errors import InputError, VerificationError
+from exercises.results import Calculation, Decision, Slipped, WorkedPart
+from exercises.rounding import rounded
+from exercises.slips import slips_for
+from exercises.spans import Span, accepted, hull, loosened, point, span_of
+from exercises.statistics import FLOATS
+from exercises.steps import Decide, OnSheet, State, Step, Totals, Use, Work, values_in
+from exercises.study import Study
+from exercises.working_table import working_table
+
+CLEAR = 0.04  # how far from its limit, in proportion, a statistic must be for no rounding to change the verdict
+
+
+@dataclass
+class Worksheet:
+    study: Study
+    parts: list[WorkedPart] = field(default_factory=list)
+    asked: set[str] = field(default_factory=set)
+    worked: set[str] = field(default_factory=set)
+    handed_over: dict[str, set[str]] = field(default_factory=dict)  # each given, with the answers it would give away
+    _under_way: list[str] = field(default_factory=list)
+
+    @property
+    def leaks(self) -> set[str]:
+        """The givens that give an answer away. The question must be worked again without them."""
+        return {name for name, sources in self.handed_over.items() if sources & self.asked}
+
+    def run(self, id: str, number: str, steps: Iterable[Step]) -> WorkedPart:
+        self.parts.append(part := WorkedPart(id, number))
+        for step in steps:
+            match step:
+                case Work():
+                    self.work(step)
+                case Use():
+                    self.obtain(step.terms)
+                case State():
+                    self.state(step)
+                case Totals():
+                    self.add_up(step.sums, step.marks)
+                case Decide():
+                    self.decide(step)
+                case OnSheet():
+                    self.show(step)
+                case _:
+                    part.items.append(step)
+        return part
+
+    def show(self, step: OnSheet) -> None:
+        for value in values_in(step.exhibit):
+            if value.leaving is not None or is_op(value.term, "matrix", "sum") or isinstance(value.term, Symbol):
+                for operand in operands(value.term):
+                    if operand not in (value.leaving or ()) and not self.study.hides(operand):
+                        self.give(operand, {name_of(operand)}, value.decimals)
+        self.parts[-1].items.append(step)
+
+    def give(self, operand: Term, gives_away: set[str], decimals: int | None = None) -> None:
+        study, name = self.study, name_of(operand)
+        study.decimals.setdefault(name, max(study.places(operand), decimals or 0))
+        study.known.setdefault(name, loosened(point(study[operand]), study.course.rounding))
+        self.handed_over[name] = gives_away
+
+    def work(self, step: Work) -> None:
+        name = name_of(step.quantity)
+        if step.unless_known and name in self.study.known:
+            return
+        if not step.unless_known:
+            self.asked.add(name)
+        if name in self._under_way:
+            raise InputError(
+                f"{self.parts[-1].id} cannot be worked from what is given: it would need {name} to find {name}."
+            )
+        self._under_way.append(name)
+        formula = step.by or self.route_to(step.quantity)
+        self.obtain(operands(formula))
+        self._under_way.pop()
+        self.calculate(step, formula)
+
+    def plan(self, goal: Term) -> routes.Plan | None:
+        study = self.study
+        return routes.plan(
+            goal, frozenset(study.known), "raw" in study.shown, study.book, study.course.spelling.shortcut
+        )
+
+    def route_to(self, quantity: Term) -> Term:
+        candidates = routes.routes(quantity, self.study.book)
+        if len(candidates) > 1 and (plan := self.plan(quantity)) and (formula := plan[quantity]):
+            return formula
+        for formula in candidates:
+            if not any(name_of(operand) in self._under_way for operand in operands(formula)):
+                return formula
+        raise InputError(
+            f"{self.parts[-1].id} needs {name_of(quantity)}, which a later part asks for. Put that part first."
+        )
+
+    def obtain(self, needed: Sequence[Term]) -> None:
+        """Work out whichever of these are near at hand or may not be told, and give the rest."""
+        study = self.study
+        if "raw" in study.shown:
+            self.add_up([total for total in needed if routes.is_column_total(total) and not study.knows(total)], 1)
+        for operand in needed:
+            if study.knows(operand):
+                continue
+            if routes.is_datum(operand) and ("raw" in study.shown or operand.index == 0):  # type: ignore[attr-defined]
+                study.known[name_of(operand)] = point(study[operand])
+            elif study.hides(operand) or self.is_near(self.plan(operand)):
+                assert isinstance(operand, Symbol)
+                self.work(Work(operand, 1, field=operand.name, unless_known=True))
+            else:
+                self.give(operand, routes.sources(operand, study.book) - study.known.keys() | {name_of(operand)})
+                self.parts[-1].givens.append(operand)
+
+    def is_near(self, plan: routes.Plan | None) -> bool:
+        if plan is None or any(name_of(step) in self._under_way for step in plan):
+            return False
+        builds_on = {name_of(operand) for formula in plan.values() if formula for operand in operands(formula)}
+        return self.study.from_scratch or len(plan) == 1 or bool(builds_on & self.worked)
+
+    def calculate(self, step: Work, formula: Term) -> None:
+        study, quantity, name = self.study, step.quantity, name_of(step.quantity)
+        value = study[formula]
+        if not study.mistaken and abs(value - study[quantity]) * 10**30 > abs(value) + 1:
+            raise VerificationError(
+                f"{plain(formula)} is {float(value):.10g}, but {name} is {float(study[quantity]):.10g}."
+            )
+        study.values[name] = value
+        usual = {operand: (study[operand], study.places(operand)) for operand in operands(formula)}
+        line = put_in(formula, value, study.places(quantity), usual)
+        for operand, decimals in line.decimals.items():
+            if name_of(operand) in study.decimals:
+                study.decimals[name_of(operand)] = max(decimals, study.decimals[name_of(operand)])
+        spans = self.spans_by([formula, *step.also, *routes.routes(quantity, study.book)], name)
+        follows = any(name_of(operand) in self.worked for operand in usual)
+        ticks = ("M",) * (step.marks - 1) + ("CA" if follows else "A",) * min(step.marks, 1)
+        span, label = hull(spans.values()), self.field(step.field or name, step.marks)
+        wrong = study.mistaken.get(label, study.mistaken.get(name))
+        if wrong is not None:
+            study.values[name], span = wrong, point(wrong)
+        allowed = hull([self.accept(span), point(study.values[name])])
+        study.require(isfinite(allowed.high), "a divisor is too near zero")
+        slips = self.slips(quantity, formula, allowed) if step.marks else ()
+        self.parts[-1].items.append(
+            Calculation(
+                quantity, study.values[name], line.result, allowed, ticks, label,
+                formula, line.numbers, tuple(spans), slips, step.unit, wrong is not None,
+            )
+        )  # fmt: skip
+        study.known[name] = loosened(span, study.course.rounding)
+        self.worked.add(name)
+
+    def spans_by(self, formulas: Iterable[Term], goal: str) -> dict[Term, Span]:
+        """What each route that is open to the student can give. A mean is always open to one who has its total."""
+        study, spans = self.study, {}
+
+        def held(operand: Term) -> Span:
+            name = name_of(operand)
+            if name in ("xbar", "ybar") and name not in study.known:
+                return loosened(span_of(routes.routes(operand, study.book)[0], held), study.course.rounding)
+            return study.known[name]
+
+        for formula in formulas:
+            names = [name_of(operand) for operand in operands(formula)]
+            is_open = all(name in study.known or f"sum({name.removesuffix('bar')})" in study.known for name in names)
+            if is_open and goal not in names and formula not in spans:
+                spans[formula] = span_of(formula, held)
+        return spans
+
+    def accept(self, span: Span) -> Span:
+        return accepted(span, self.study.course.final_rounding, self.study.course.rounding)
+
+    def slips(self, quantity: Term, formula: Term, allowed: Span) -> tuple[Slipped, ...]:
+        """Those that this student could make. Generated data must let each be told from right work."""
+        study, found = self.study, []
+        right = float(study[quantity])
+        for slip in slips_for(study, quantity) if not study.mistaken else ():
+            for wrong in slip.wrong(study, formula):
+                if not all(map(study.knows, operands(wrong))):
+                    continue
+                span = self.accept(span_of(wrong, lambda operand: study.known[name_of(operand)]))
+                if not isfinite(span.high):
+                    continue
+                value = float(evaluate(wrong, lambda operand: float(study[operand]), FLOATS))
+                if not span.meets(allowed):
+                    found.append(Slipped(slip.id, slip.cause, wrong, value, span))
+                elif abs(value - right) > 1e-9 * abs(right):
+                    study.require(False, f"the slip {slip.id} cannot be told from the right answer")
+        return tuple(found)
+
+    def state(self, step: State) -> None:
+        study, name = self.study, name_of(step.quantity)
+        if routes.is_column_total(step.quantity) and "raw" in study.shown:
+            self.worked.add(name)
+        label = self.field(step.field or ("critical" if name in study.look_ups else name), step.marks)
+        wrong = study.mistaken.get(label, study.mistaken.get(name))
+        result = rounded(study[step.quantity], study.decimals.get(name) or study.places(step.quantity))
+        if wrong is not None:
+            study.values[name], study.known[name] = wrong, point(wrong)
+        value = study[step.quantity]
+        held = study.known.setdefault(name, loosened(point(value), study.course.rounding))
+        allowed = hull([self.accept(held), point(value)])
+        slips = self.slips(step.quantity, step.quantity, allowed) if name in study.look_ups else ()
+        ticks = ("RT" if name in study.look_ups else step.tick,) * step.marks
+        self.parts[-1].items.append(
+            Calculation(
+                step.quantity,
+                value,
+                result,
+                allowed,
+                ticks,
+                label,
+                slips=slips,
+                unit=step.unit,
+                mistaken=wrong is not None,
+            )
+        )
+
+    def add_up(self, sums: Sequence[Term], marks: int) -> None:
+        if not sums:
+            return
+        table, totals = working_table(self.study, sums, marks)
+        self.parts[-1].items.append(table)
+        for total in totals:
+            self.study.known.setdefault(name_of(total), loosened(point(self.study[total]), self.study.course.rounding))
+            self.worked.add(name_of(total))
+
+    def decide(self, step: Decide) -> None:
+        study = self.study
+        self.obtain([*operands(step.statistic), *operands(step.limit)])
+        statistic = Abs(step.statistic) if step.tail == "two" else step.statistic
+        value, limit = study[statistic], study[step.limit] * (-1 if step.tail == "lower" else 1)
+        beyond = value < limit if step.tail == "lower" else value > limit
+        held = [
+            self.accept(span_of(side, lambda operand: study.known[name_of(operand)]))
+            for side in (statistic, step.limit)
+        ]
+        apart = not held[0].meets(Span(-held[1].high, -held[1].low) if step.tail == "lower" else held[1])
+        study.require(apart and abs(value - limit) > CLEAR * abs(limit), "a verdict is too near its limit")
+        relation = (Lt if beyond else Ge) if step.tail == "lower" else Gt if beyond else Le
+        numbers = relation(*_told_apart(value, limit, study.course.rounding.places(value)))
+        if value != limit and not beyond:
+            numbers = op(numbers.op[0], *numbers.args)
+        comparison = Op("=", (statistic, numbers))
+        self.parts[-1].items.append(Decision(step, beyond, comparison, self.field(step.field, step.marks)))
+
+    def field(self, name: str, marks: int) -> str:
+        """The answer table's column, as in 1.2.b1."""
+        if not marks:
+            return ""
+        part = self.parts[-1]
+        label = stem = f"{part.number}.{re.sub(r'[^A-Za-z0-9_]', '', name)}"
+        taken, count = {answer.field for answer in part.answers}, 1
+        while label in taken:
+            count += 1
+            label = f"{stem}.{count}"
+        return label
+
+
+def _told_apart(a: Fraction, b: Fraction, places: int) -> tuple[Num, Num]:
+    """Both rounded, with digits enough that the printed comparison is true."""
+    while a != b and rounded(a, places) == rounded(b, places) and places < 40:
+        places += 1
+    return rounded(a, places), rounded(b, places)
