@@ -1,0 +1,39 @@
+"""The correlations of the response and the predictors."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from derive.evaluate import root
+from derive.term import Symbol
+from exercises.catalogue import form
+from exercises.dataset import Design
+from exercises.fit import Fit
+from exercises.judge import Judge
+from exercises.steps import Ask, Cell, Grid, OnSheet, Step, Value
+from exercises.study import Study
+
+
+def correlation(study: Study, i: int, j: int) -> Symbol:
+    """An entry of the correlation matrix. The response is 0, and the predictors count from 1."""
+    i, j = sorted((i, j))
+
+    def of(fit: Fit | Judge) -> Fraction | float:
+        if isinstance(fit, Judge):
+            return float(fit.correlations[i - 1, j - 1])  # it keeps the response last
+        columns = (fit.design.response, *fit.design.predictors)
+        line = Fit(Design(columns[i], (columns[j],)))
+        return root(line.r2) * (-1 if line.b[1] < 0 else 1)
+
+    return study.measure(f"r{i or 'y'}_{j}", f"r_{{{i or 'y'}{',' * (j > 9)}{j}}}", of)
+
+
+@form
+def corr(study: Study) -> Iterator[Step]:
+    letters = [Symbol("y", "y"), *study.sample.letters]
+
+    def cell(i: int, j: int) -> Cell:
+        return Value(correlation(study, i, j)) if j < i else "1" if j == i else ""
+
+    rows = [[letter, *(cell(i, j) for j in range(len(letters)))] for i, letter in enumerate(letters)]
+    yield Ask("Their correlation matrix is as follows.")
+    yield OnSheet(Grid(["", *letters], rows))
