@@ -203,6 +203,8 @@ class Printer:
 
     def call(self, node: Op) -> str:
         name = self.notation.variance if node.op == "Var" else node.op
+        if name == "chi2" and self.dialect is not PLAIN:
+            return (r"\chi^2" if self.dialect is LATEX else "χ²") + self.bracket(self(node.args[0]))
         if self.dialect is LATEX and len(name) > 1:
             name = "\\" + name if name in ("ln", "exp", "det") else rf"\operatorname{{{name}}}"
         return name + self.bracket(", ".join(map(self, node.args)))

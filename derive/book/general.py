@@ -1,0 +1,179 @@
+from derive.book.inference import log_likelihood, score
+from derive.book.matrices import (
+    error_length,
+    hat_properties,
+    keeps_x,
+    matrix_covariance,
+    matrix_residuals,
+    solution,
+    trace,
+)
+from derive.book.theorems import idempotent_form
+from derive.formulas.matrix import I, Q, errors, fitted, residuals
+from derive.formulas.multiple import MSE, SSE, C, H, X, Y, b, beta, p
+from derive.formulas.simple import n, sigma
+from derive.models import (
+    Assumption,
+    eps0,
+    linear_model,
+    new_apart,
+    new_row,
+    new_variance,
+    normal,
+    row0,
+    sizes,
+    spherical,
+    y0,
+    zero_means,
+)
+from derive.proof import Body, Section, Witness, calc, have, quote
+from derive.structure import Arbitrary
+from derive.term import Cov, E, Eq, Ge, Gt, Le, Partial, Term, Var, define, tr
+
+section = Section(3, 2, "Inference in the general model")
+
+
+def squared(vector: Term) -> Term:
+    return vector.T * vector
+
+
+@section.proof(
+    "The error mean square is unbiased, with any number of predictors",
+    *(Eq(E(SSE), (n - p) * sigma**2), Eq(E(MSE), sigma**2)),
+    lemmas=[Eq(SSE, errors.T * (I - H) * errors)],
+    given=[Gt(n, p)],
+    core=False,
+    marks=9,
+)
+def matrix_mse_unbiased() -> Body:
+    """The error sum of squares is a quadratic form in the errors. A number is its own trace, and a trace is cyclic."""
+    left = (
+        calc(residuals)
+        .eq((I - H) * (X * beta + errors), matrix_residuals[0], linear_model)
+        .eq((I - H) * errors, keeps_x)
+    )
+    form = (
+        calc(SSE)
+        .eq(errors.T * (I - H).T * (I - H) * errors, error_length, left)
+        .eq(errors.T * (I - H) * errors, hat_properties[3], hat_properties[4])
+    )
+    return [
+        left,
+        form,
+        calc(E(SSE))
+        .eq(E(tr((I - H) * errors * errors.T)), "a trace is cyclic", form)
+        .eq(tr((I - H) * E(errors * errors.T)), "expectation is linear")
+        .eq(sigma**2 * tr(I - H), zero_means, spherical)
+        .eq((n - p) * sigma**2, trace)
+        .so(Eq(E(MSE), sigma**2), MSE, sizes),
+    ]
+
+
+chi_square = idempotent_form(SSE / sigma**2, I - H, n - p)
+
+
+@section.proof("The distribution of the error sum of squares", chi_square.gives, core=False)
+def sse_chi_square() -> Body:
+    """Scaled by the variance, it is a quadratic form in standard normal variables whose matrix is a projection."""
+    form = calc(SSE / sigma**2).eq((errors / sigma).T * (I - H) * (errors / sigma), matrix_mse_unbiased[2])
+    rank = calc(tr(I - H)).eq(n - tr(H), "a trace is linear").eq(n - p, trace)
+    return [form, rank, quote(chi_square, normal, form, hat_properties[3], hat_properties[4], rank)]
+
+
+yhat0 = define("yhat", r"\hat y", row0.T * b, 0)
+
+
+@section.proof(
+    "The variances of an estimated mean and of a prediction",
+    *(Eq(Var(yhat0), sigma**2 * row0.T * C * row0), Eq(Var(y0 - yhat0), sigma**2 * (1 + row0.T * C * row0))),
+)
+def matrix_prediction_variance() -> Body:
+    """The estimate is a fixed linear combination of the coefficients, and a new observation is uncorrelated with it."""
+    mean = calc(Var(yhat0)).eq(row0.T * Var(b) * row0, yhat0).eq(sigma**2 * row0.T * C * row0, matrix_covariance[0])
+    separate = (
+        calc(Cov(yhat0, y0))
+        .eq(row0.T * C * X.T * Cov(Y, y0), yhat0, solution)
+        .eq(row0.T * C * X.T * Cov(errors, eps0), linear_model, new_row)
+        .eq(0, new_apart)
+    )
+    return [
+        mean,
+        separate,
+        calc(Var(y0 - yhat0))
+        .eq(Var(y0) + Var(yhat0), "the variance of a difference", separate)
+        .eq(sigma**2 * (1 + row0.T * C * row0), new_row, new_variance, mean),
+    ]
+
+
+ell = Witness("ell", r"\ell", definition=log_likelihood(Q.definition))
+likelihood = Assumption(
+    "normality", "the responses are independent and normal, so their log densities add", (Eq(ell, ell.definition),)
+)
+sigma2_ml = Witness("sigma2_ml", r"\tilde\sigma^2", definition=SSE / n)
+stationary = Assumption(
+    "setting",
+    "the estimate maximises the likelihood, so the derivative is zero there",
+    (Eq(Partial(log_likelihood(SSE, sigma2_ml), sigma2_ml), 0),),
+)
+
+
+@section.proof(
+    "Maximum likelihood in the general model",
+    *(Le(ell, log_likelihood(SSE)), Eq(sigma2_ml, SSE / n)),
+    given=[Gt(sigma2_ml, 0)],
+    marks=9,
+)
+def matrix_mle() -> Body:
+    """Whatever the variance, the likelihood is greatest where the sum of squares is least. Then maximise over the
+    variance."""
+    shift = X * (b - beta)
+    least = (
+        calc(Q)
+        .eq(squared(residuals + shift), "add and subtract the fitted values", Q, residuals, fitted)
+        .eq(SSE + squared(shift), "the cross term is zero", matrix_residuals[1], error_length)
+        .ge(SSE, "squares are never negative")
+    )
+    return [
+        least,
+        calc(ell).eq(log_likelihood(Q), likelihood, Q).le(log_likelihood(SSE), least),
+        ("The bound is reached at ", Eq(beta, b), ", so that is the maximum-likelihood estimate."),
+        calc(Partial(log_likelihood(SSE), sigma**2)).eq(score(SSE), "differentiate by the variance"),
+        "The derivative changes sign once, from positive to negative, so its zero is the maximum.",
+        have(Eq(-(n / (2 * sigma2_ml)) + SSE / (2 * sigma2_ml**2), 0), stationary).so(
+            Eq(sigma2_ml, SSE / n), "solve for the variance"
+        ),
+    ]
+
+
+D = Witness("D", r"\mathbf{D}", shape=("p", "n"), definition=Arbitrary("G", r"\mathbf{G}", shape=("p", "n")) * (I - H))
+rival = define("b_rival", r"\tilde{\boldsymbol{\beta}}", (C * X.T + D) * Y, shape=("p", "1"))
+unbiased = Assumption("setting", "the rival is unbiased whatever the coefficients are", (Eq(D * X, 0),))
+a = Arbitrary("a", r"\mathbf{a}", shape=("p", "1"))
+
+
+@section.proof(
+    "The Gauss–Markov theorem",
+    *(Eq(Var(rival), sigma**2 * (C + D * D.T)), Ge(Var(a.T * rival), Var(a.T * b))),
+    core=False,
+    marks=10,
+)
+def gauss_markov_matrix() -> Body:
+    """Write any linear rival as least squares plus a difference. Being unbiased leaves that difference able only to
+    add variance."""
+    spread = (
+        calc(Var(rival))
+        .eq(sigma**2 * (C * X.T + D) * (C * X.T + D).T, rival, matrix_covariance[1])
+        .eq(sigma**2 * (C + C * (D * X).T + D * X * C + D * D.T), "multiply out", C)
+        .eq(sigma**2 * (C + D * D.T), unbiased)
+    )
+    return [
+        calc(E(rival)).eq((C * X.T + D) * X * beta, rival, linear_model, zero_means).eq(beta + D * X * beta, C),
+        ("This is ", beta, " for every ", beta, " only if ", unbiased.facts[0], "."),
+        spread,
+        ("So for any linear combination of the coefficients, with weights ", a, ","),
+        calc(Var(a.T * rival))
+        .eq(a.T * Var(rival) * a, "the variance of a linear map")
+        .eq(sigma**2 * a.T * C * a + sigma**2 * squared(D.T * a), spread)
+        .ge(sigma**2 * a.T * C * a, "squares are never negative")
+        .eq(Var(a.T * b), matrix_covariance[0]),
+    ]

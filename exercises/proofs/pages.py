@@ -1,0 +1,138 @@
+"""Proofs to read: a handout, and the same steps as plain data."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from derive.book import proofs
+from derive.notation import DEFAULT, Notation
+from derive.printing import unicode
+from derive.proof import Proof, Step
+from derive.term import Symbol
+from derive.values import Value
+from exercises.proofs.board import Board, joined
+from exercises.proofs.lookup import checked, find
+from exercises.proofs.numbers import Data, columns_of, illustration
+from render.document import (
+    Block,
+    Bullets,
+    Contents,
+    Display,
+    Document,
+    Heading,
+    Line,
+    Note,
+    PageBreak,
+    Paragraph,
+    Rich,
+    Styled,
+)
+from render.text import rich_to_text
+
+LONG = 8  # proofs, from which a handout has sections and contents
+_STATUSES = {
+    "proved": "a symbolic check shows that the step follows from its reasons alone, for data of every size",
+    "tested": "the step holds exactly on small examples of several sizes, and has no symbolic check",
+    "cited": "the step quotes a standard theorem; what the theorem needs is proved, and the theorem itself is not",
+}
+
+
+def _lead(word: str, *rest: Any) -> Paragraph:
+    return Paragraph((Styled("strong", f"{word}. "), *rest))
+
+
+def _sources(board: Board) -> Rich:
+    def source(proof: Proof) -> Rich:
+        return (board.link(proof),) if proof in board.numbers else (Styled("code", proof.id),)
+
+    cited = [proof for proof in proofs().values() if proof in board.proof.cites]
+    return (" It builds on ", *joined(map(source, cited), last=" and "), ".") if cited else ()
+
+
+def _statement(board: Board) -> Iterator[Block]:
+    proof, assumptions = board.proof, board.assumptions()
+    conditions = checked(proof)[1]
+    yield from board.preamble()
+    yield _lead("Claim", *(("Provided that ", *board.listed(conditions), ":") if conditions else ()))
+    yield Display(tuple(map(board.math, proof.claims)))
+    if definitions := board.definitions():
+        yield _lead("Definitions", *joined(((formula,) for formula in definitions), ";  "), ".")
+    algebra = all(assumption.about == "setting" for assumption in assumptions)
+    yield _lead("Assumptions", *(["None about the errors: the claim is algebra."] if algebra else []))
+    if assumptions:
+        yield Bullets(tuple(map(board.assumption, assumptions)))
+
+
+def _page(board: Board, columns: Mapping[Symbol, Value] | None) -> Iterator[Block]:
+    proof, status = board.proof, checked(board.proof)[0]
+
+    def with_status(step: Step, line: Line) -> Line:
+        return replace(line, reason=(*line.reason, " · ", Styled("emphasis", status[step])))
+
+    yield from _statement(board)
+    yield _lead("Proof", proof.idea, *_sources(board))
+    yield from board.working(with_status)
+    if columns:
+        from derive.verify import setting_of
+
+        yield from illustration(board, setting_of(proof), columns)
+
+
+def _key(chosen: Sequence[Proof]) -> Iterator[Block]:
+    counts = Counter(status for proof in chosen for status in checked(proof)[0].values())
+    total = counts.total()
+    for status, meaning in _STATUSES.items():
+        if counts[status]:
+            yield Note((Styled("emphasis", status.capitalize()), f" ({counts[status]} of {total} steps): {meaning}."))
+
+
+def _chosen(ids: Sequence[str], prerequisites: bool = False) -> list[Proof]:
+    """As asked for, each after any prerequisites that are wanted."""
+    asked = list(map(find, ids))
+    if not prerequisites:
+        return list(dict.fromkeys(asked))
+    wanted = {each for proof in asked for each in (proof, *proof.prerequisites)}
+    return [proof for proof in proofs().values() if proof in wanted]
+
+
+def handout(
+    ids: Sequence[str], notation: Notation = DEFAULT, prerequisites: bool = False, data: Data | None = None
+) -> Document:
+    """Raises VerificationError if a proof does not check. `data` has the columns y and x, or y, x1, x2 and so on."""
+    chosen, columns = _chosen(ids, prerequisites), None if data is None else columns_of(data)
+    if len(chosen) == 1:
+        blocks = (*_page(Board(chosen[0], notation), columns), *_key(chosen))
+        return Document(chosen[0].title, blocks, decimal_mark=notation.decimal_mark)
+    long, numbers = len(chosen) >= LONG, {proof: number for number, proof in enumerate(chosen, 1)}
+    body: list[Block] = []
+    for section, members in groupby(chosen, key=lambda proof: proof.section):
+        body += [Heading((section.title,), anchor=f"section-{len(body)}")] if long else []
+        for proof in members:
+            body.append(Heading((f"Result {numbers[proof]}. {proof.title}",), 2 if long else 1, proof.id))
+            body += _page(Board(proof, notation, numbers), columns)
+    whole = (*_key(chosen), Contents(), PageBreak(), *body) if long else (*body, *_key(chosen))
+    return Document("Proofs in linear regression", whole, decimal_mark=notation.decimal_mark)
+
+
+def report(ids: Sequence[str]) -> list[dict[str, Any]]:
+    """Each proof as plain data, in Unicode. Raises VerificationError if one does not check."""
+
+    def entry(proof: Proof) -> dict[str, Any]:
+        board, (status, conditions) = Board(proof, DEFAULT, number_all=True), checked(proof)
+        steps = [
+            {"text": unicode(step.relation), "reason": rich_to_text(board.reason(step)), "status": status[step]}
+            for step in proof.steps
+        ]
+        return {
+            "id": proof.id,
+            "title": proof.title,
+            "claims": list(map(unicode, proof.claims)),
+            "assumptions": [assumption.words for assumption in board.assumptions()],
+            "conditions": list(map(unicode, conditions)),
+            "cites": [cited.id for cited in proof.cites],
+            "steps": steps,
+        }
+
+    return list(map(entry, _chosen(ids)))
