@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from derive import formulas
 from derive.evaluate import evaluate
-from derive.formulas import multiple, origin, simple
+from derive.formulas import diagnostics, multiple, origin, simple
 from derive.printing import name_of
 from derive.term import Op, Quantity, Symbol, Term, define
 from exercises.choices import Choices
@@ -71,8 +71,8 @@ class Study:
     def book(self) -> tuple[ModuleType, ...]:
         """The pages of formulas that hold for this model."""
         if not self.fit.design.intercept:
-            return (origin,)
-        return (simple,) if self.fit.k == 1 else (multiple,)
+            return (origin, diagnostics)
+        return (simple if self.fit.k == 1 else multiple, diagnostics)
 
     def __getitem__(self, term: Term) -> Fraction:
         """The exact value. Each operand has been confirmed by the second judge."""
@@ -102,7 +102,7 @@ class Study:
         return self._register(define(name, tex, formula), check)
 
     def measure(self, name: str, tex: str, of: Callable[[Any], Any], in_full: bool = False) -> Symbol:
-        """A statistic that has no formula in the memo. `of` is asked of both judges, as in `lambda fit: fit.C[1][1]`."""
+        """A statistic with no formula in the memo. Both judges are asked `of`, as in `lambda fit: fit.C[1][1]`."""
         value = Fraction(of(self.fit))
         symbol = self._register(Symbol(name, tex), float(of(self.judge)), value)
         self._confirm(symbol.name, value, self._checks[symbol.name])
@@ -180,7 +180,8 @@ class Study:
         assert isinstance(node, Symbol)
         if node.name not in self._defined and (value := supplied(self.fit, node, self.point)) is not None:
             return Fraction(value)
-        own = formulas.symbols(*self.book).get(node.name, node).at(node.index)  # MSE's divisor depends on the model
+        # The model's own page has the last word on a name, as MSE's divisor depends on it.
+        own = node if node.name in self._defined else formulas.symbols(*self.book).get(node.name, node).at(node.index)
         assert isinstance(own, Quantity), f"{node.name} has no value"
         return self[own.definition]
 

@@ -4,9 +4,9 @@ from derive.formulas.multiple import MSE, SSE, e, h, p, s
 from derive.formulas.simple import n
 from derive.term import define, sqrt
 
-standardized = define("z", "z", e / s, "i")
+standardized = define("zres", "z", e / s, "i")
 studentized = define("rstud", "r", e / (s * sqrt(1 - h)), "i")
-deleted = define("d", "d", e / (1 - h), "i")
+deleted = define("del", "d", e / (1 - h), "i")
 deleted_sse = define("SSE_del", r"\mathit{SSE}_{(#)}", SSE - e**2 / (1 - h), "i")
 deleted_s = define("s_del", "s_{(#)}", sqrt(deleted_sse / (n - p - 1)), "i")
 studentized_deleted = define("tdel", "t", e / (deleted_s * sqrt(1 - h)), "i")
