@@ -26,7 +26,7 @@ from render.pdf import choose_engine, join
 KEY, ANSWERS = "staff/key.json", "staff/answers.csv"
 BATCH = 50  # students to an engine run: start-up is by then a small share, and memory is still small
 FEWEST = 3  # below this another process costs more than it saves
-Progress = Callable[[int], None]
+Progress = Callable[[int, int], None]  # students done, and in all
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,11 @@ class Build:
     marks: int
     files: tuple[Path, ...] = field(repr=False)
     notes: tuple[str, ...]
+
+    def __str__(self) -> str:
+        versions = f"{len(self.students)} version{'s' * (len(self.students) > 1)} of {self.marks} marks"
+        handed_out = f"\n  to hand out:  {self.folder / 'students'}" * (self.folder / "students").is_dir()
+        return f"Built and verified {versions}.{handed_out}\n  staff only:   {self.folder / 'staff'}"
 
 
 @dataclass(frozen=True)
@@ -161,7 +166,7 @@ def build(
     seed: str | None = None,
     formats: tuple[str, ...] = ("pdf",),
     engine: str | None = None,
-    progress: Progress = lambda done: None,
+    progress: Progress = lambda done, total: None,
     workers: int | None = None,
 ) -> Build:
     named = not isinstance(students, int)
@@ -175,9 +180,10 @@ def build(
     with folder.staging_for(out) as staging:
         chosen = choose_engine(engine, text) if "pdf" in formats else ""
         job, whole = Job(dict(paper.table), paper.name, sitting.seed, named, formats, chosen, staging), Batch()
+        progress(0, len(cohort))
         for batch in _batches(sitting, job, cohort, workers or _cores()):
             whole.add(batch)
-            progress(len(batch.records))
+            progress(len(whole.records), len(cohort))
         files, notes = _class_files(sitting, job, cohort, whole)
         for group in (files, *_print_files(job, cohort)):
             whole.digests |= folder.stage(staging, group)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from inspect import signature
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
 
 from exercises.errors import InputError, did_you_mean
@@ -100,3 +101,7 @@ def find_part(id: str, where: str) -> Part:
     if id not in _PARTS:
         raise InputError(f'{where}: there is no question type "{id}". {did_you_mean(id, _PARTS)}')
     return _PARTS[id]
+
+
+def options_of(part: Part) -> list[str]:
+    return list(signature(part.steps).parameters)[1:]

@@ -1,7 +1,9 @@
 """Documents as files, in the formats that are asked for."""
 
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 
+from exercises import folder
 from exercises.errors import InputError, did_you_mean
 from render.document import Document
 
@@ -31,11 +33,24 @@ def files_of(
 
         for path, document in documents.items():
             source = (sources or {}).get(path, path)
-            folder = source[: source.rfind("/") + 1]
+            place = source[: source.rfind("/") + 1]
             files[f"{source}.tex"] = to_latex(document).encode()
-            files |= {folder + name: content for name, content in attachments(document).items()}
+            files |= {place + name: content for name, content in attachments(document).items()}
     if "pdf" in formats:
         from render.pdf import typeset
 
         files |= zip((f"{path}.pdf" for path in documents), typeset(list(documents.values()), engine), strict=True)
     return files
+
+
+def engine_for(documents: Collection[Document], formats: Collection[str], engine: str | None) -> str:
+    """The one that was named, or else the best that can print all of these."""
+    from render.pdf import choose_engine
+    from render.text import to_text
+
+    return choose_engine(engine, "".join(map(to_text, documents))) if "pdf" in formats else ""
+
+
+def save(documents: Mapping[str, Document], out: Path, formats: str | Sequence[str], engine: str | None) -> list[Path]:
+    wanted = checked_formats(formats)
+    return folder.write(out, files_of(documents, wanted, engine_for(documents.values(), wanted, engine)))

@@ -1,6 +1,7 @@
 """Checks what a lecturer wrote in a TOML table against the types that the code declares for it."""
 
 import inspect
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, is_dataclass
 from math import isfinite
@@ -24,6 +25,17 @@ def check_keys(table: Mapping[str, Any], known: Collection[str], where: str) -> 
         if key not in known:
             remedy = did_you_mean(key, known) if known else "It takes none."
             raise InputError(f'{where}: there is no key "{key}". {remedy}')
+
+
+def assignments(given: str | Mapping[str, Any], option: str, example: str) -> dict[str, str]:
+    """ "x1=10,x2=50" as a table. A comma that no name follows is a decimal comma."""
+    if not isinstance(given, str):
+        return {name: str(value) for name, value in given.items()}
+    pairs = [piece.rpartition("=") for piece in re.split(r"[,;](?=[^,;]*=)", given)]
+    table = {name.strip(): value.strip() for name, _, value in pairs}
+    if len(table) < len(pairs) or not all([*table, *table.values()]):
+        raise InputError(f'{option} takes each name once with its value, as in {example}, and not "{given}".')
+    return table
 
 
 def arguments(function: Callable[..., Any], table: Mapping[str, Any], where: str, skip: int = 0) -> dict[str, Any]:

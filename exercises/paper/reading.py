@@ -4,21 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
-from derive import formulas
-from derive.formulas import multiple, simple
 from exercises import catalogue, generate, limits, model
 from exercises.course import Course
 from exercises.dataset import Dataset
 from exercises.errors import InputError, did_you_mean
 from exercises.inference import number
 from exercises.ordering import Asked, Request
+from exercises.paper.course_file import read_course
 from exercises.paper.own_words import checked_words
 from exercises.paper.schema import Data, Front, OnData, OwnWords, Prove
 from exercises.settings import arguments, build, check_keys, convert
 from exercises.stories import read_story, stories
 from exercises.story import Story
-from render.errors import RenderError
-from render.maths import check_math
 
 Question: TypeAlias = Request | Prove | OwnWords
 MOST_PARTS = 60
@@ -55,23 +52,6 @@ def read_paper(table: Mapping[str, Any], name: str) -> Paper:
     return Paper(
         name, table, build(Front, _part_of(table, Front), name), read_course(_part_of(table, Course), name), questions
     )
-
-
-def read_course(table: Mapping[str, Any], where: str) -> Course:
-    course = build(Course, table, where)
-    if course.cut_offs.enter > course.cut_offs.remove:
-        raise InputError(
-            f"{where}: cut_offs.enter must not be above cut_offs.remove, or selection could go round for ever."
-        )
-    check_keys(
-        course.symbols, [*formulas.symbols(simple, multiple), *(f"b{j}" for j in range(10))], f"{where}: symbols"
-    )
-    for symbol, tex in course.symbols.items():
-        try:
-            check_math(convert(tex, str, f"{where}: symbols.{symbol}"))
-        except RenderError as error:
-            raise InputError(f"{where}: symbols.{symbol}: {error}") from None
-    return course
 
 
 def _question(table: Mapping[str, Any], where: str) -> Question:
