@@ -83,7 +83,9 @@ class Judge:
 
     @cached_property
     def X(self) -> Array:
-        return self._X + np.array([0.0] * self.design.intercept + [float(origin) for origin in self._origins])
+        return np.asarray(
+            self._X + np.array([0.0] * self.design.intercept + [float(origin) for origin in self._origins])
+        )
 
     @property
     def x(self) -> Array:
@@ -119,7 +121,7 @@ class Judge:
     def b(self) -> Array:
         b = self._root_of_C @ self._effects
         b[:1] += float(self._y_origin)
-        return b
+        return np.asarray(b)
 
     @cached_property
     def C(self) -> Array:
@@ -143,7 +145,7 @@ class Judge:
 
     @cached_property
     def se(self) -> Array:
-        return self.s * np.sqrt(np.sum(self._root_of_C**2, axis=1))
+        return np.asarray(self.s * np.sqrt(np.sum(self._root_of_C**2, axis=1)))
 
     @property
     def t(self) -> Array:
@@ -155,7 +157,7 @@ class Judge:
 
     @cached_property
     def h(self) -> Array:
-        return np.sum(self._Q**2, axis=1)
+        return np.asarray(np.sum(self._Q**2, axis=1))
 
     @cached_property
     def scatter(self) -> Array:
@@ -167,11 +169,11 @@ class Judge:
     @cached_property
     def correlations(self) -> Array:
         spread = np.sqrt(np.diag(self.scatter))
-        return self.scatter / np.outer(spread, spread)
+        return np.asarray(self.scatter / np.outer(spread, spread))
 
     def _weights(self, point: Sequence[Fraction]) -> Array:
         shifted = [float(value - origin) for value, origin in zip(point, self._origins, strict=True)]
-        return np.array([1.0] * self.design.intercept + shifted) @ self._R_inverse
+        return np.asarray(np.array([1.0] * self.design.intercept + shifted) @ self._R_inverse)
 
     def predict(self, point: Sequence[Fraction]) -> float:
         return float(self._weights(point) @ self._effects) + float(self._y_origin)

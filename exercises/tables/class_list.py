@@ -71,14 +71,14 @@ def _is_canvas(table: Table) -> bool:
 
 def _is_student(row: Sequence[str], canvas: bool) -> bool:
     """Not the rows that a gradebook adds of its own."""
-    if folded(row[0]) == "points possible" or any(cell.endswith("_previewuser") for cell in row):
+    if folded(row[0]) in ("points possible", "total") or any(cell.endswith("_previewuser") for cell in row):
         return False
     return not (canvas and folded(row[0]) in _NOT_STUDENTS)
 
 
 def _students_only(table: Table) -> Table:
     canvas = _is_canvas(table)
-    kept = [i for i, row in enumerate(table.rows) if _is_student(row, canvas)]
+    kept = [i for i, row in enumerate(table.rows) if row != table.header and _is_student(row, canvas)]
     if not kept:
         raise InputError(f"{table.name} lists no students. Add a row for each, below the column names.")
     limits.VARIANTS.check(len(kept), table.name)

@@ -43,9 +43,8 @@ def _delimiter(text: str) -> str:
         votes[delimiter] = _agreeing(line.split(delimiter) for line in rest)
         rest = [line for line in rest if delimiter not in line]
     spaced = [line.strip() for line in lines if not re.search(r"[\t;|]|(?<![0-9]),|,(?![0-9])", line)]
-    if 2 * sum(" " in line and any(map(is_number, line.split())) for line in spaced) >= len(lines) - 3:
-        numeric = any(" " in line and is_number(line.split()[-1]) for line in spaced[-3:])
-        votes[" "] = _agreeing(line.split() for line in spaced) * (numeric or len(lines) > 3)
+    if 2 * sum(" " in line and any(map(is_number, line.split())) for line in spaced) >= max(1, len(lines) - 3):
+        votes[" "] = _agreeing(line.split() for line in spaced)
         votes["  "] = _agreeing(_GAP.split(line) for line in spaced)
     best = max(votes, key=votes.__getitem__)
     return best if votes[best] else ","

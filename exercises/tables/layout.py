@@ -8,7 +8,7 @@ from exercises.tables.cells import is_missing, is_number
 from exercises.tables.delimited import TITLES, Row
 
 _FURNITURE = re.compile(r"[-:=+]{3,}|```\w*|[(\[](?![\d.,]).*[)\]]")
-_HEADING = re.compile(r"^y$|\bid\b|name|student", re.IGNORECASE)
+_HEADING = re.compile(r"^y$|\bid\b|name|\bstudent\b", re.IGNORECASE)
 
 
 def _filled(row: Row) -> set[int]:
@@ -30,31 +30,49 @@ def _has_number(row: Row) -> bool:
     return any(map(is_number, row.cells))
 
 
+def _sideways_start(rows: Sequence[Row]) -> int | None:
+    """The first of the long rows, if it begins a table on its side."""
+    longest = max(len(_filled(row)) for row in rows)
+    start = next(i for i, row in enumerate(rows) if 4 * len(_filled(row)) >= 3 * longest)
+    left = min(_filled(rows[start]))
+    return start if is_sideways([row.cells[left:] or [""] for row in rows[start:]]) else None
+
+
+def _data_start(rows: Sequence[Row], used: set[int]) -> int | None:
+    """The first row of numbers. Titles may hold numbers too, but then a row of words follows them."""
+    spans = [2 * len(_filled(row) & used) > len(used) for row in rows]
+    numeric = [i for i, row in enumerate(rows) if spans[i] and _has_number(row) and not _is_remark(row)]
+    worded = {
+        i for i, row in enumerate(rows) if spans[i] and not _has_number(row) and not all(map(is_missing, row.cells))
+    }
+    # Numbers above the first words are titles only if a blank line parts them from those words.
+    first = min(worded, default=0)
+    headed = [i for i in numeric if i > first] if first and rows[first].number > rows[first - 1].number + 1 else []
+    start = next((i for i in headed or numeric if i + 1 not in worded), TITLES)
+    return start if start < TITLES else None
+
+
 def header_index(rows: Sequence[Row]) -> int:
     """The row that best names the columns in use, among those above the first numbers."""
-    sample = rows[: 4 * TITLES]
-    wide = [row for row in sample if len(_filled(row)) > 1] or sample
+    rows = rows[: 4 * TITLES]
+    if (start := _sideways_start(rows)) is not None:
+        return start
+    wide = [row for row in rows if len(_filled(row)) > 1] or rows
     counts = Counter(j for row in wide for j in _filled(row))
     used = {j for j, count in counts.items() if 2 * count >= len(wide)}
-
-    def spans(row: Row) -> bool:
-        return 2 * len(_filled(row) & used) > len(used)
-
-    numeric = [spans(row) and _has_number(row) and not _is_remark(row) for row in sample[:TITLES]]
-    # A title may hold a number too, but then a row of words follows it.
-    worded = [spans(row) and not _has_number(row) and not all(map(is_missing, row.cells)) for row in sample]
-    start = next((i for i, found in enumerate(numeric) if found and not any(worded[i + 1 : i + 2])), None)
-    above = [i for i in range(len(numeric) if start is None else start) if len(_filled(rows[i])) > (len(used) > 1)]
-    if not above:
-        return start or 0
+    start = _data_start(rows, used)
+    above = [
+        i for i, row in enumerate(rows[: TITLES if start is None else start]) if len(_filled(row)) > (len(used) > 1)
+    ]
 
     def merit(i: int) -> tuple[int, ...]:
         row = rows[i]
         covered = len(_filled(row) & used - {min(used, default=0)})  # row labels often have no heading
-        named = any(map(_HEADING.search, row.cells))
+        named = sum(bool(_HEADING.search(cell)) for cell in row.cells)
         return covered, not _is_remark(row), not _has_number(row), named, -i if start is None else i
 
-    return [row.cells for row in sample].index(rows[max(above, key=merit)].cells)  # a header may be repeated
+    best = max(above, key=merit, default=start or 0)
+    return [row.cells for row in rows].index(rows[best].cells)  # a header may be repeated
 
 
 def without_notes(rows: Sequence[Row]) -> Sequence[Row]:
@@ -67,7 +85,7 @@ def without_notes(rows: Sequence[Row]) -> Sequence[Row]:
 
 def is_sideways(grid: Sequence[Sequence[str]]) -> bool:
     """As textbooks print data: each row a variable, with its name first."""
-    names, first = [row[0] for row in grid], [cell for cell in grid[0][1:] if not is_missing(cell)]
+    names, first = [row[0].rstrip(": =") for row in grid], [cell for cell in grid[0][1:] if not is_missing(cell)]
     if len(grid) < 2 or len(first) < 2 or any(is_number(name) for name in names):
         return False
     if 2 * sum(map(is_number, first)) > len(first):

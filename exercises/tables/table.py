@@ -78,6 +78,7 @@ def _table(rows: Sequence[Row], spaced: bool, name: str) -> Table:
     numbers = [row.number for row in rows]
     if sideways := is_sideways(grid):
         numbers, grid = [j for j, _ in columns], [cells for _, cells in columns]
+        grid[0] = tuple(cell.rstrip(": =") for cell in grid[0])
     if all(is_number(cell) or not cell for cell in grid[0]):
         raise InputError(f"{name} has no column names. Add a first row that names each column, such as y and x.")
     limits.ROWS.check(len(grid) - 1, name)

@@ -75,12 +75,14 @@ def ods_row(cells, rows=1, columns=1):
         '"","y","x"\n"1",1.5,-2\n"2",2.25,3.5\n"3",1200,4\n',
         "Plant data, 2024\nBy month, in full\n\n,,,\n, y ,,x\n,(kg),,(cm)\n,1.5,,-2\n,,,\n,2.25,,3.5\n,1.2e3,,+4\n",
         "Exported:,2024\n" + CLEAN + "\nSource: our own\n",
+        "Report,2024\nUnit,3\n\n" + CLEAN,
+        "Table 1\nx: -2 3.5 4\ny: 1.5 2.25 1200\n",
         "x\t-2\t3.5\t4\ny\t1.5\t2.25\t1200\n",
         "```\n| y | x |\n|---|---|\n| 1.5 | -2 |\n| 2.25 | 3.5 |\n| 1200 | 4 |\n```",
         xlsx([["Title"], [], [None, "y", "x"], [None, 1.5, -2], [None, "2.25", 3.5], [None, 1200.0, 4]]),
         ods("".join(ods_row(line.split(",")) for line in CLEAN.split())),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_files_as_people_save_them_give_the_clean_result(source):
     assert data(source) == DATA
@@ -150,6 +152,10 @@ def test_a_doubtful_table_is_refused_with_its_place(source, model, message):
     assert message in str(caught.value)
 
 
+def test_a_table_on_its_side_may_hold_a_factor():
+    assert data("x,1,2,3\ng,a,b,a\ny,4,5,7\n") == {"y": ("4", "5", "7"), "x": ("1", "2", "3"), "g": ("a", "b", "a")}
+
+
 def test_only_the_models_own_gaps_leave_a_row_out():
     table = read_table("Y,x,note,size\n1,2,,1\nNA,3,a,2\n4,,b,3+\n5,6,,3+\n")
     dataset, left_out = read_dataset(table, "y ~ . - note - size + factor(size)")
@@ -162,6 +168,7 @@ def test_only_the_models_own_gaps_leave_a_row_out():
     [
         "id,name\n00417,Zoë Müller\n00418,Ann Lee\n".encode("cp1252"),
         "List\nModule:;STA201\n\nNo;ID Number;Student No.;Surname;Name\n1;99;00417;Müller;Zoë\n2;98;00418;Lee;Ann",
+        "Student list,Group A\nid,name\n00417,Zoë Müller\n00418,Ann Lee\nTotal,2",
         '"First name","Last name","ID number","Email address"\nZoë,Müller,00417,z@example.org\nAnn,Lee,00418,\n',
         "Student,ID,SIS User ID,SIS Login ID,Section,Test 1 (31)\n,,,,,Manual Posting\n    Points Possible,,,,,50.00\n"
         '"Müller, Zoë",7,00417,zm,A,\n"Lee, Ann",8,00418,al,A,\n"Student, Test",9,,f00d,A,\n',
@@ -173,7 +180,7 @@ def test_only_the_models_own_gaps_leave_a_row_out():
             lambda book: [setattr(cell, "number_format", "00000") for cell in book.active["A"]],
         ),
     ],
-    ids=["plain", "registry", "moodle", "canvas", "blackboard", "guarded", "formatted"],
+    ids=["plain", "registry", "titled", "moodle", "canvas", "blackboard", "guarded", "formatted"],
 )
 def test_class_lists(source):
     assert read_class_list(read_table(source)) == (Student("00417", "Zoë Müller"), Student("00418", "Ann Lee"))
