@@ -49,10 +49,10 @@ def _effect_faults(order: Order) -> Iterator[str]:
             yield f'"{name}" needs the shape {" or ".join(effect.shapes)}, not {order.shape}.'
         if name in ("interaction", "parallel") and k != 2:
             yield f'"{name}" needs exactly 2 predictors, the second being the indicator.'
-        if n < effect.fewest_rows(k):
-            yield f'"{name}" needs n of at least {effect.fewest_rows(k)} here, not {n}; {effect.rows(k)[0]} or more is best.'
+        if n < (fewest := effect.fewest_rows(k)):
+            yield f'"{name}" needs n of at least {fewest} here, not {n}; {effect.rows(k)[0]} or more is best.'
     if "outlier" in shows and SMALL <= n < (enough := SMALL + k + (order.shape != "linear")):
-        yield f'With n = {n} no row can plainly have |e/s| > 3. For "outlier" take n of at least {enough}, or under {SMALL}.'
+        yield f'With n = {n} no row can plainly have |e/s| > 3. For "outlier" take n from {enough}, or under {SMALL}.'
 
 
 def _correlation_faults(order: Order) -> Iterator[str]:
@@ -81,6 +81,10 @@ def understood(order: Order) -> Order:
     return order
 
 
+def _correlated(order: Order) -> bool:
+    return "collinearity" in order.shows or selects(order) or order.correlation is not None
+
+
 def _is_small(variable: Variable) -> bool:
     low, high = variable.low or 0, variable.high or 0
     return 0 <= low <= 6 and low + 6 <= high <= 40
@@ -102,8 +106,9 @@ def _trimmed(order: Order, story: Story, dice: Dice | None) -> Story:
             f'The story "{story.id}" has too few predictors: {order.predictors} were asked for, '
             "of which only one can be an indicator. Ask for fewer, or take another story."
         )
-    # A story's first two predictors are the ones that could well be correlated.
-    related = 2 * ("collinearity" in order.shows or selects(order) or order.correlation is not None)
+    related = 2 * _correlated(order)  # a story's first two predictors are the ones that could well be correlated
+    if count < related + selects(order):
+        raise InputError(f'The story "{story.id}" needs {related + selects(order)} predictors that are not indicators.')
     rest = dice.shuffled(numeric[related:]) if dice else numeric[related:]
     if dice and by_hand(order):
         rest.sort(key=lambda x: not _is_small(x))

@@ -9,7 +9,7 @@ import numpy as np
 from exercises.distributions import quantile, upper_tail
 from exercises.errors import InputError, did_you_mean
 from exercises.generate.patterns import SMALL, Patterns
-from exercises.judge import Judge
+from exercises.judge import Array, Judge
 from exercises.order import Shape
 from exercises.selection import Columns, Method, select
 
@@ -91,14 +91,15 @@ def _drifts(found: Patterns, _: Shape) -> bool:
     return found.score("drift") > 1.05 and round(float(np.sum(np.diff(judge.e) ** 2)) / judge.sse, 7) < 0.9
 
 
-def _one_row(scores: str) -> Test:
+def _one_row(scores: Array) -> bool:
     """Just one row is plainly so, and no other is near it."""
+    *_, second, first = np.round(np.sort(scores), 7)
+    return bool(first > 1.08 and second < -0.01)
 
-    def test(found: Patterns, _: Shape) -> bool:
-        *_others, second, first = np.round(np.sort(getattr(found, scores)), 7)
-        return bool(first > 1.08 and second < -0.01)
 
-    return test
+def _influential(found: Patterns, _: Shape) -> bool:
+    """An outlier ordered beside it cannot help passing 4/n."""
+    return _one_row(found.influence - 0.85 * (found.outlier >= 1))
 
 
 def _collinear(found: Patterns, _: Shape) -> bool:
@@ -196,7 +197,7 @@ EFFECTS: dict[str, Effect] = {
         sizes=(18, 28, 2),
         diagnostic=True,
         blurs=STRAY,
-        excludes=("drift",),
+        excludes=("drift", *STRAY),
     ),
     "drift": Effect(
         "The residuals drift in time order",
@@ -209,7 +210,7 @@ EFFECTS: dict[str, Effect] = {
     ),
     "outlier": Effect(
         f"One row has |e/s| > 3, or with under {SMALL} rows fails the Bonferroni test",
-        _one_row("outlier"),
+        lambda found, _: _one_row(found.outlier),
         "outliers stray-point",
         sizes=(7, 20, 2),
         diagnostic=True,
@@ -217,7 +218,7 @@ EFFECTS: dict[str, Effect] = {
     ),
     "high-leverage": Effect(
         "One row has high leverage and no influence",
-        _one_row("leverage"),
+        lambda found, _: _one_row(found.leverage),
         "leverage leverage-point high-leverage-point",
         sizes=(8, 10, 4),
         shapes=LINES,
@@ -226,7 +227,7 @@ EFFECTS: dict[str, Effect] = {
     ),
     "influential": Effect(
         "One row has a Cook's distance above 1",
-        _one_row("influence"),
+        _influential,
         "influence influential-point",
         sizes=(8, 10, 4),
         shapes=LINES,

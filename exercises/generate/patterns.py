@@ -6,12 +6,13 @@ A score is 0 where the most easily alarmed textbook begins to object, and 1 wher
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
-from math import inf, sqrt
+from functools import cached_property, reduce
+from math import sqrt
 from typing import Literal, TypeAlias
 
 import numpy as np
 
+from exercises.dataset import Design
 from exercises.distributions import quantile
 from exercises.errors import InputError, did_you_mean
 from exercises.judge import Array, Judge
@@ -47,7 +48,7 @@ def _cosine(a: Array, b: Array) -> float:
 
 
 def _centred(values: Array) -> Array:
-    return values - values.sum(axis=0) / len(values)
+    return np.asarray(values - values.sum(axis=0) / len(values))
 
 
 class Patterns:
@@ -107,10 +108,10 @@ class Patterns:
 
     @cached_property
     def bulk(self) -> Patterns:
-        """Without the one row that stands most plainly apart, which could pass for a curve, a funnel or a skew."""
-        apart = np.round(np.maximum(self.outlier, self.leverage) * (self._room > NOISE), 7)
-        row = int(apart.argmax())
-        return Patterns(self.judge.without(row + 1)) if apart[row] >= 1 else self
+        """Without the worst plain outlier and leverage point, which could pass for a curve, a funnel or a skew."""
+        scores = (np.round(each * (self._room > NOISE), 7) for each in (self.outlier, self.leverage))
+        rows = sorted({int(each.argmax()) + 1 for each in scores if each.max() >= 1}, reverse=True)
+        return Patterns(Judge(reduce(Design.without, rows, self.judge.design))) if rows else self
 
     def _shifted(self, values: Array) -> Array:
         return _centred(values) if self.judge.design.intercept else values
@@ -145,7 +146,7 @@ class Patterns:
         """The square that would help the model most, and its score. Of many, one always helps a little."""
         e, (first, *others) = self.judge.e, [self._unexplained(axis * axis) for axis in self._axes]
         scored = [(self._correlation_score(_cosine(e, q), 0.35, 0.06, 0.005 / len(others)), q) for q in others]
-        return max((self._correlation_score(_cosine(e, first), 0.35), first), *scored, (-inf, e), key=lambda s: s[0])
+        return max([(self._correlation_score(_cosine(e, first), 0.35), first), *scored], key=lambda s: s[0])
 
     @cached_property
     def _straightened(self) -> Array:

@@ -106,7 +106,7 @@ def _r2(order: Order, story: Story, dice: Dice) -> float:
         return dice.uniform(0.975, 0.992)  # about zero, not about the mean
     if order.shape in ("quadratic", "exponential", "power") or {"curvature", "lack-of-fit"} & set(order.shows):
         return dice.uniform(0.88, 0.98)
-    return 0.97 - (0.12 if story.certain else 0.45) * dice.random() ** 1.5
+    return 0.97 - (0.12 if story.certain else 0.45) * sqrt(dice.random() ** 3)
 
 
 def plan(order: Order, story: Story, dice: Dice, idle: set[int] | None = None) -> Plan:

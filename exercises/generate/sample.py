@@ -47,6 +47,8 @@ def _tidy_s(s: float, df: int, grid: Grid) -> int:
 def _tidy_slopes(order: Order, wanted: Vector, xs: Sequence[Measured], grid: Grid) -> list[int]:
     """In steps of y: never zero, and such that the estimates and the mean of y have at most two decimals."""
     quanta = [grid.quantum(prod(xs[j].grid.step for j in term)) for term in factors(order)]
+    if any(quantum > max(1, 4 * abs(b)) for b, quantum in zip(wanted, quanta, strict=True)):
+        raise Unsuitable("a slope would be too small for two decimals, unless its predictor had a larger unit")
     tidy = [(round(b / quantum) or (1 if b > 0 else -1)) * quantum for b, quantum in zip(wanted, quanta, strict=True)]
     totals, modulus = [sum(term) for term in _terms(order, xs)], grid.quantum(order.n)
     for shift in sorted(range(-order.n, order.n + 1), key=abs):
