@@ -167,7 +167,7 @@ class Patterns:
 
     def skewness(self) -> float:
         e, n = self._straightened, self.judge.n
-        skew = sqrt(n) * _cosine(e, e * e) * sqrt(float(np.sum(e**4))) / (float(e @ e) or 1)
+        skew = sqrt(n) * float(e @ e**2) / (float(e @ e) ** 1.5 or 1)
         se = sqrt(6 * (n - 2) / ((n + 1) * (n + 3)))
         return _score(abs(skew), max(se, 0.25), max(2.4 * se, 0.8))
 

@@ -7,7 +7,7 @@ from exercises.dice import Dice
 from exercises.errors import Unsuitable
 from exercises.fit import dot
 from exercises.generate import friendly
-from exercises.generate.grid import Grid
+from exercises.generate.grid import BINARY, Grid
 from exercises.generate.plan import Plan, has_product
 from exercises.generate.predictors import Measured, predictors
 from exercises.generate.response import residuals, slopes
@@ -23,7 +23,7 @@ def factors(order: Order) -> list[tuple[int, ...]]:
 
 def _terms(order: Order, xs: Sequence[Measured]) -> list[list[int]]:
     """Measured from near their means, so that a square or a product leaves the overall slope alone."""
-    centres = [0 if order.shape == "origin" or x.grid.span == 1 else round(sum(x.steps) / order.n) for x in xs]
+    centres = [0 if order.shape == "origin" or x.grid is BINARY else round(sum(x.steps) / order.n) for x in xs]
     columns = [[value - centre for value in x.steps] for x, centre in zip(xs, centres, strict=True)]
     return [list(map(prod, zip(*(columns[j] for j in term), strict=True))) for term in factors(order)]
 
@@ -58,13 +58,15 @@ def _tidy_slopes(order: Order, wanted: Vector, xs: Sequence[Measured], grid: Gri
                 and (dot(tidy, totals) + shift * quantum * totals[j]) % modulus == 0
             ):
                 return [b + shift * quantum * (i == j) for i, b in enumerate(tidy)]
+    if xs[-1].grid is BINARY:
+        return tidy  # two groups of an odd number of rows may leave no choice
     raise Unsuitable(f"the mean of {order.n} responses would not be tidy")
 
 
 def _tidy_residuals(order: Order, e: Vector, sse: int, xs: Sequence[Measured], grid: Grid, dice: Dice) -> list[int]:
     """This nudges the predictors, unless they were designed."""
     everyone = [list(range(order.n))]
-    groups = friendly.rows_by_value(xs[-1].steps) if xs[-1].grid.span == 1 else everyone
+    groups = friendly.rows_by_value(xs[-1].steps) if xs[-1].grid is BINARY else everyone
     whole = friendly.whole_residuals(e, groups, 2 * grid.quantum(order.n))
     if order.shape in ("quadratic", "repeats"):
         x, square, *_ = *_terms(order, xs), [0] * order.n

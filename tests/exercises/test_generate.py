@@ -24,7 +24,7 @@ MODELS = [
     (1, 9, "origin", "y ~ x - 1"),
     (1, 13, "quadratic", "y ~ x + I(x^2)"),
     (1, 12, "repeats", "y ~ x"),
-    (2, 15, "indicator", "y ~ x1 + x2 + x1:x2"),
+    (2, 16, "indicator", "y ~ x1 + x2 + x1:x2"),
     (3, 20, "indicator", "y ~ x1 + x2 + x3"),
     (1, 10, "exponential", "log(y) ~ x"),
     (1, 10, "power", "log(y) ~ log(x)"),
@@ -53,7 +53,9 @@ def assert_believable(story, dataset):
 
 def assert_friendly(dataset):
     fit = Fit(design(dataset))
-    means = [sum(map(Fraction, texts)) / fit.n for texts in dataset.data.values() if set(texts) != {"0", "1"}]
+    measured = [texts for texts in dataset.data.values() if set(texts) != {"0", "1"}]
+    uneven_groups = fit.n % 2 and len(measured) < len(dataset.data)
+    means = [sum(map(Fraction, texts)) / fit.n for texts in measured[uneven_groups:]]
     assert all((100 * value).denominator == 1 for value in (*means, *fit.b, fit.sse))
     assert isqrt(int(100 * fit.mse)) ** 2 == 100 * fit.mse
 

@@ -32,8 +32,9 @@ def test_an_ordered_pattern_is_the_only_one_diagnosed(name):
 def test_patterns_in_data_that_the_generator_did_not_make(n):
     dice = Dice(n)
     x, e = np.array([dice.uniform(0, 10) for _ in range(n)]), np.array([dice.normal() for _ in range(n)])
+    e = e.clip(-2.5, 2.5)
     errors = {"curvature": e + (x - 5) ** 2 / 4, "funnel": e * x, "skewed": e**2, "drift": e + np.arange(n) * 6 / n}
-    assert diagnose(judged(x=x, y=x + e.clip(-2.5, 2.5))) == set()
+    assert diagnose(judged(x=x, y=x + e)) == set()
     for name, error in errors.items():
         assert diagnose(judged(x=x, y=3 * x + error)) - {"outlier"} == {name}
 
