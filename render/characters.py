@@ -19,7 +19,7 @@ _T5 = (
 _SLOTS = dict(enumerate(_T1, 128)) | dict(enumerate("‚‹›“”„«»–—", 13)) | {25: "ı", 39: "’", 96: "‘"}
 _VIETNAMESE = dict(enumerate(_T5, 128)) | dict(enumerate("ỶỷỴỵĐ", 26))
 _SYMBOLS = """degree° muµ euro€ yen¥ cent¢ naira₦ won₩ dong₫ peso₱ baht฿ lira₤ currency¤ pm± times× div÷ minus− bullet•
-    periodcentered· dagger† daggerdbl‡ perthousand‰ copyright© registered® trademark™ paragraph¶ numero№ celsius℃
+    periodcentered· dagger† daggerdbl‡ perthousand‰ copyright© registered® paragraph¶ numero№ celsius℃
     onehalf½ onequarter¼ threequarters¾ ordfeminineª ordmasculineº asciiacute´ asciidieresis¨ asciimacron¯
     brokenbar¦ lnot¬ florinƒ ellipsis… fractionsolidus⁄"""
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀ", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₒₓₕₖₗₘₙₚₛₜᵢⱼᵣ"
@@ -33,8 +33,8 @@ _FORMS |= {"⁻": r"\textsuperscript{\textminus}", "₋": r"\textsubscript{\text
 _FORMS |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEZHIKMNOPTYXo", strict=True))
 _FORMS |= {"‐": "-", "‑": r"\mbox{-}", "‒": "--", "―": "---", "ʼ": "'", "ʻ": "`", "ŉ": "'n", "∆": r"$\Delta$"}
 _FORMS |= {"ǃ": "!", "ǀ": "|", "ǁ": r"|\kern-.1em|", "⊥": r"$\bot$", "ﬁ": "fi", "ﬂ": "fl", "\u2007": r"\enspace"}
-_FORMS |= {"\u2009": r"\,", "\u202f": r"\,", "\xa0": r"\nobreakspace"}
-_NATIVE = {sign: rf"\symbol{{{slot}}}" for slot, sign in _SLOTS.items()}
+_FORMS |= {"™": r"\textsuperscript{TM}", "\u2009": r"\,", "\u202f": r"\,", "\xa0": r"\nobreakspace"}
+_NATIVE = {sign: rf"\symbol{{{slot}}}" for slot, sign in _SLOTS.items()} | {"Ĳ": "IJ", "ĳ": "ij"}
 _NATIVE |= {sign: _NATIVE[sign] + r"\kern0pt " for sign in "‘’–"}  # or they would join into other marks
 
 _ABOVE = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c", "`'^~=u.\"rHv", strict=True))
@@ -56,7 +56,7 @@ def _spelt(text: str, form: str) -> str:
 
 
 def _accented(letter: str) -> str | None:
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     if len(marks) == 1 and base in MACRO_OF and marks[0] in _OVER_GREEK:
         return f"${_OVER_GREEK[marks[0]]}{{{MACRO_OF[base]}}}$"
     above = [mark for mark in marks if mark not in _BELOW]

@@ -5,6 +5,8 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import partial
+from itertools import pairwise
 from math import ceil, floor, isfinite, log10
 from typing import Literal, NamedTuple
 
@@ -148,9 +150,15 @@ def _strokes(plot: Plot, frame: _Frame) -> Iterator[Stroke]:
             case Bars(points):
                 tops, zero = frame.place(points), frame.place([(frame.x.low, 0)])[0][1] if points else 0
                 across = sorted({x for x, _ in tops})
-                gap = min((after - x for x, after in zip(across, across[1:], strict=False)), default=12)
+                gap = min((after - x for x, after in pairwise(across)), default=12)
                 bars = [((x, zero), (x, y)) for x, y in tops]
                 yield Stroke(bars, max(0.5, min(9, 0.6 * gap)), grey=0.35, round=False)
+
+
+def _clutter(wide: float, frame: _Frame, taken: list[Point], corner: Point) -> int:
+    left, base = corner
+    outside = not (frame.left < left < frame.right - wide and frame.bottom < base < frame.top - 7)
+    return 1000 * outside + sum(left - 2 < x < left + wide + 2 and base - 3 < y < base + 8 for x, y in taken)
 
 
 def _labels(plot: Plot, frame: _Frame) -> Iterator[Words]:
@@ -162,16 +170,9 @@ def _labels(plot: Plot, frame: _Frame) -> Iterator[Words]:
         for x, y in frame.place([label.point]):
             size = min(NUMBERS, (frame.right - frame.left - 4) / max(1, text_width(label.text)))
             wide = text_width(label.text) * size
-
-            def cost(corner: Point, wide: float = wide) -> float:
-                left, base = corner
-                outside = not (frame.left < left < frame.right - wide and frame.bottom < base < frame.top - 7)
-                covered = sum(left - 2 < a < left + wide + 2 and base - 3 < b < base + 8 for a, b in taken)
-                return 1000 * outside + covered
-
             inside = max(frame.left + 2, min(x - wide / 2, frame.right - wide - 2))
             corners = [(left, y + up) for up in (3, -9, -3) for left in (x + 4, x - 4 - wide)]
-            left, base = min((*corners, (inside, y + 5), (inside, y - 11)), key=cost)
+            left, base = min((*corners, (inside, y + 5), (inside, y - 11)), key=partial(_clutter, wide, frame, taken))
             taken += [(left + step, base + 3) for step in range(0, ceil(wide) + 1, 4)]
             before = left + wide < x
             yield Words(left + wide * before, base, label.text, size, "end" if before else "start")

@@ -5,32 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from importlib.resources import files
 
+from render import document as doc
 from render import layout
-from render.document import (
-    Answer,
-    Block,
-    Bullets,
-    Chain,
-    Contents,
-    Display,
-    Document,
-    Figure,
-    Heading,
-    Inline,
-    Link,
-    Listing,
-    Math,
-    Note,
-    PageBreak,
-    Paragraph,
-    Part,
-    Question,
-    Rich,
-    Space,
-    Styled,
-    Table,
-    Ticks,
-)
+from render.document import Block, Document, Math, Rich, Ticks
 from render.drawing import graph_paper, plot_width
 from render.layout import Ask
 from render.maths.mathml import to_mathml
@@ -74,21 +51,21 @@ class Writer:
     math: Callable[[Math, bool], str] | None = None
     plot: Callable[[Plot], str] | None = None
     decimal_mark: str = "."
-    headings: list[Heading] = field(default_factory=list)
+    headings: list[doc.Heading] = field(default_factory=list)
     headings_written: int = 0
 
     def formula(self, math: Math, display: bool = True) -> str:
         return (self.math or _mathml)(math, display)
 
-    def inline(self, item: Inline) -> str:
+    def inline(self, item: doc.Inline) -> str:
         match item:
             case str():
                 return markup(item)
             case Math():
                 return self.formula(item, display=False)
-            case Styled(style, text):
+            case doc.Styled(style, text):
                 return _tag(_TAGS[style], markup(text))
-            case Link(anchor, text):
+            case doc.Link(anchor, text):
                 return _tag("a", markup(text), attributes=f' href="#{markup(anchor)}"')
 
     def rich(self, rich: Rich) -> str:
@@ -102,44 +79,44 @@ class Writer:
             case Ask(text, ticks, _, marks) if marks is not None:
                 tail = _ticks(ticks) * bool(ticks) + _tag("span", f" ({marks})", "margin")
                 return _tag("p", _tag("span", self.rich(text)) + tail, "row " + keep)
-            case Paragraph(text, ticks):
+            case doc.Paragraph(text, ticks):
                 return _row("p", _tag("span", self.rich(text)), ticks, keep)
-            case Note(text):
+            case doc.Note(text):
                 return _row("p", _tag("span", self.rich(text)), (), "note")
-            case Heading(text, level, anchor):
+            case doc.Heading(text, level, anchor):
                 self.headings_written += 1
                 name = anchor or (f"heading-{self.headings_written}" if self.headings else "")
                 return _tag(f"h{min(max(level, 1), 3) + 1}", self.rich(text), "", name and f' id="{markup(name)}"')
-            case Display(formulas, ticks):
+            case doc.Display(formulas, ticks):
                 shown = (_tag("span", self.formula(formula), "formula") + " " for formula in formulas)
                 return _row("div", _tag("div", shown), ticks, "display")
-            case Chain():
+            case doc.Chain():
                 return self.chain(block)
-            case Bullets(items, numbered):
+            case doc.Bullets(items, numbered):
                 return _tag("ol" if numbered else "ul", (_tag("li", self.rich(item)) for item in items))
-            case Table():
+            case doc.Table():
                 return _row("div", _tag("div", self.table(squared(block)), "wide"), block.ticks)
-            case Listing(text):
+            case doc.Listing(text):
                 lines = (" ".join(map(markup, line.split(" "))) for line in text.expandtabs().splitlines())
                 return _row("div", _tag("div", _tag("pre", "\n".join(lines)), "wide"), ())
-            case Figure(plots, _, ticks):
+            case doc.Figure(plots, _, ticks):
                 width = plot_width(block)
                 drawn = (self.plot(plot) if self.plot else to_svg(plot, self.decimal_mark, width) for plot in plots)
                 return _row("div", _tag("figure", drawn), ticks)
-            case Space(count, grid):
+            case doc.Space(count, grid):
                 paper = picture(graph_paper(count), "A grid to plot on.") if grid else "<div></div>" * count
                 return _row("div", _tag("div", paper, "ruled"), ())
-            case Answer(blocks):
+            case doc.Answer(blocks):
                 return _tag("div", self.blocks(blocks), "answer", ' role="group" aria-label="Answer"') if blocks else ""
-            case Part(number):
+            case doc.Part(number):
                 body = _tag("div", self.blocks(layout.labelled(block)))
                 return _tag("div", _tag("span", markup(number) + " ", "number") + body, "part")
-            case Question(title, marks, blocks):
+            case doc.Question(title, marks, blocks):
                 total = "" if marks is None else _tag("span", f" [{marks}]", "margin")
                 return _tag("section", _tag("h2", _tag("span", self.rich(title)) + total, "row") + self.blocks(blocks))
-            case Contents():
+            case doc.Contents():
                 return _tag("nav", _tag("ul", map(self.entry, range(len(self.headings))), "contents"))
-            case PageBreak():
+            case doc.PageBreak():
                 return _tag("div", "", "page-break")
 
     def entry(self, index: int) -> str:
@@ -147,7 +124,7 @@ class Writer:
         target = f' href="#{markup(heading.anchor or f"heading-{index + 1}")}"'
         return _tag("li", _tag("a", self.rich(layout.unlinked(heading.text)), "", target), f"level-{heading.level}")
 
-    def chain(self, chain: Chain) -> str:
+    def chain(self, chain: doc.Chain) -> str:
         cells = []
         if chain.left:
             long = shape(chain.left.tex).width > 7
@@ -161,7 +138,7 @@ class Writer:
             cells += [_tag("div" if cells[1:] or not chain.left else "span", step, "step"), _ticks(line.ticks)]
         return _tag("div", cells, "chain")
 
-    def table(self, table: Table) -> str:
+    def table(self, table: doc.Table) -> str:
         def rows(group: str, cell: str, rows: Iterable[tuple[Rich, ...]]) -> str:
             scope = ' scope="col"' * (cell == "th")
             lines = [
@@ -195,7 +172,7 @@ class Writer:
             for name, logo in layout.attachments(document).items()
         )
         names = (_tag("p", markup(name), "institution") for name in cover.institution)
-        instructions = _tag("h2", "Instructions") + self.block(Bullets(cover.instructions, numbered=True))
+        instructions = _tag("h2", "Instructions") + self.block(doc.Bullets(cover.instructions, numbered=True))
         parts = (*logos, *names, _tag("hgroup", title + mark), details)
         return _tag("header", (*parts, _tag("section", instructions) * bool(cover.instructions)), "cover")
 
@@ -211,7 +188,7 @@ def html_fragment(
     decimal_mark: str = ".",
 ) -> str:
     """Well-formed XHTML. `math(node, display)` and `plot(plot)` return markup to use in place of MathML and SVG."""
-    headings = list(layout.headings(blocks)) if Contents() in blocks else []
+    headings = list(layout.headings(blocks)) if doc.Contents() in blocks else []
     return _tag("div", Writer(math, plot, decimal_mark, headings).blocks(blocks), "typeset")
 
 

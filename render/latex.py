@@ -9,35 +9,10 @@ import pylatex
 from pylatex import Command, NoEscape, Package, Tabular
 from pylatex.base_classes import Environment
 
+from render import document as doc
 from render import layout
 from render.characters import definitions, escape, literal
-from render.document import (
-    Answer,
-    Block,
-    Bullets,
-    Chain,
-    Contents,
-    Cover,
-    Display,
-    Document,
-    Figure,
-    Heading,
-    Inline,
-    Line,
-    Link,
-    Listing,
-    Math,
-    Note,
-    PageBreak,
-    Paragraph,
-    Part,
-    Question,
-    Rich,
-    Space,
-    Styled,
-    Table,
-    Ticks,
-)
+from render.document import Block, Document, Math, Rich, Ticks
 from render.drawing import Drawing, Stroke, figure_rows, graph_paper
 from render.layout import Ask, attachments
 from render.maths.reader import TEXT, unescaped
@@ -92,6 +67,20 @@ def _plot(drawing: Drawing) -> str:
     return _call("plot", drawing.width, drawing.height, "\n".join(map(_stroke, drawing.strokes)), "\n".join(words))
 
 
+def _boxfuls(blocks: Iterable[str]) -> Iterator[list[str]]:
+    """An answer's blocks in runs, since no box of TeX's can be taller than about twenty pages."""
+    run: list[str] = []
+    lines = 0
+    for block in blocks:
+        run.append(block)
+        lines += 1 + block.count("\n") + len(block) // 400
+        if lines > 300:
+            yield run
+            run, lines = [], 0
+    if run:
+        yield run
+
+
 class Writer:
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -99,16 +88,16 @@ class Writer:
         self.anchors = layout.anchors(self.headings)
         self.headings_written = 0
 
-    def inline(self, item: Inline) -> str:
+    def inline(self, item: doc.Inline) -> str:
         match item:
             case str():
                 return escape(item)
             case Math(tex):
                 long = shape(tex).width > layout.LONG_FORMULA
                 return _call("formula", _math(tex)) if long else f"${_math(tex) or '{}'}$"
-            case Styled(style, text):
+            case doc.Styled(style, text):
                 return _STYLES[style] % escape(text)
-            case Link(anchor, text):
+            case doc.Link(anchor, text):
                 return _call("link", self.anchors[anchor], escape(text)) if anchor in self.anchors else escape(text)
 
     def rich(self, rich: Rich) -> str:
@@ -122,53 +111,53 @@ class Writer:
 
     def block(self, block: Block) -> Iterator[str]:
         match block:
-            case Paragraph(text, ticks):
+            case doc.Paragraph(text, ticks):
                 number, marks = (block.number, block.marks) if isinstance(block, Ask) else ("", None)
                 line = r"\para{}" + (number and _call("numbered", escape(number))) + self.rich(text).strip()
                 line += _call("ticks", _ticks(ticks)) if ticks else ""
                 yield line if marks is None else line + r"\par\nobreak" * bool(ticks) + _call("worth", marks)
                 if isinstance(block, Ask) and block.level:
                     yield r"\level"
-            case Chain(left, lines):
-                steps = (self.step(line, left is not None) for line in lines or (Line(Math("")),))
+            case doc.Chain(left, lines):
+                steps = (self.step(line, left is not None) for line in lines or (doc.Line(Math("")),))
                 yield Scope("chain", [_math(left.tex) if left else ""], steps).dumps()
-            case Note(text):
+            case doc.Note(text):
                 yield _call("note", self.rich(text))
-            case Part():
+            case doc.Part():
                 yield "\n" + Scope("subquestion", (), self.blocks(layout.labelled(block))).dumps()
-            case Answer(blocks):
-                yield Scope("answer", (), self.blocks(layout.unnested(blocks))).dumps() if blocks else ""
-            case Question(title, marks, blocks):
+            case doc.Answer(blocks):
+                yield from (Scope("answer", (), run).dumps() for run in _boxfuls(self.blocks(layout.unnested(blocks))))
+            case doc.Question(title, marks, blocks):
                 heading = (self.rich(title), "" if marks is None else str(marks))
                 yield "\n" + Scope("question", heading, self.blocks(blocks)).dumps()
-            case Heading(text, level):
+            case doc.Heading(text, level):
                 self.headings_written += 1
                 target = _call("anchor", self.headings_written)
                 yield "\n" + _call(f"heading[{min(max(level, 1), 3)}]", target + self.rich(text))
-            case Display(formulas, ticks):
+            case doc.Display(formulas, ticks):
                 yield _call("display", r"\also".join(_call("formula", _math(f.tex)) for f in formulas), _ticks(ticks))
-            case Bullets(items, numbered):
+            case doc.Bullets(items, numbered):
                 for count, item in enumerate(items, 1):
                     yield _call("point", f"{count}." if numbered else r"\textbullet", self.rich(item))
-            case Table():
+            case doc.Table():
                 yield from self.table(block)
-            case Listing():
+            case doc.Listing():
                 for page in layout.listing_pages(block):
                     rows = (_call("\\", literal(row).replace(" ", "\\ ").replace("0pt\\ ", "0pt ")) for row in page)
                     yield _call("block", _call("listing", "%\n".join(rows)), "")
-            case Figure(_, _, ticks):
+            case doc.Figure(_, _, ticks):
                 strips = figure_rows(block, self.document.decimal_mark)
                 for strip in strips:
                     yield _call("block", r"\kern8pt".join(map(_plot, strip)), _ticks(ticks) * (strip is strips[-1]))
-            case Space(count, grid):
+            case doc.Space(count, grid):
                 yield _call("block", _plot(graph_paper(count)), "") if grid else _call("ruled", count)
-            case Contents():
+            case doc.Contents():
                 for count, entry in enumerate(self.headings, 1):
                     yield _call("entry", min(max(entry.level, 1), 3), count, self.rich(layout.unlinked(entry.text)))
-            case PageBreak():
+            case doc.PageBreak():
                 yield r"\newsheet"
 
-    def step(self, line: Line, follows: bool) -> str:
+    def step(self, line: doc.Line, follows: bool) -> str:
         math = r"{}={}\missing" if follows else r"\missing"
         if line.math:
             math = "{}" * (follows and shape(line.math.tex).opens_with_relation) + _math(line.math.tex)
@@ -183,7 +172,7 @@ class Writer:
         strut = r"\rule[-6pt]{0pt}{19pt}" * ("frac{" in line) + r"\rule[-12pt]{0pt}{30pt}" * (r"\dfrac" in line)
         return "{}" * line.startswith(("[", "*")) + line + strut + r" \\"
 
-    def table(self, table: Table) -> Iterator[str]:
+    def table(self, table: doc.Table) -> Iterator[str]:
         for page, widths in table_pages(table):
             lines = [self.row(page.head, widths), r"\midrule"] if page.head else []
             lines += [self.row(cells, widths) for cells in page.rows]
@@ -200,7 +189,7 @@ class Writer:
             "masthead", escape(document.title), r"\memorandum" * document.memo, escape(document.subtitle), details
         )
 
-    def cover(self, cover: Cover) -> str:
+    def cover(self, cover: doc.Cover) -> str:
         document = self.document
         lines = [r"\kern24pt", *(_call("centred", "0pt", _call("logo", name)) for name in attachments(document))]
         for index, name in enumerate(cover.institution):
@@ -214,7 +203,7 @@ class Writer:
         lines += [_call("particular", "Pages", r"\the\pagecount, including this one")]
         if cover.instructions:
             lines += [r"\gap{28pt}\leftskip36pt\rightskip36pt plus1fil{\sized{12}{15}\strong Instructions\par}\kern3pt"]
-            lines += self.block(Bullets(cover.instructions, numbered=True))
+            lines += self.block(doc.Bullets(cover.instructions, numbered=True))
         return _call("cover", "\n".join(lines) + r"\par")
 
 

@@ -8,25 +8,8 @@ from hashlib import sha256
 from itertools import zip_longest
 from typing import TypeVar
 
-from render.document import (
-    Answer,
-    Block,
-    Document,
-    Figure,
-    Heading,
-    Link,
-    Listing,
-    Math,
-    Note,
-    PageBreak,
-    Paragraph,
-    Part,
-    Question,
-    Rich,
-    Space,
-    Styled,
-    Table,
-)
+from render import document as doc
+from render.document import Block, Document, Math, Rich
 from render.errors import RenderError
 from render.maths.shape import shape, text_width
 
@@ -41,7 +24,7 @@ _LONG_WORD = re.compile(r"(\S{26,})")
 
 
 @dataclass(frozen=True)
-class Ask(Paragraph):
+class Ask(doc.Paragraph):
     """A paragraph that carries its Part's number on the left, or its marks on the right."""
 
     number: str = ""
@@ -49,22 +32,24 @@ class Ask(Paragraph):
     level: bool = False  # it has no words, and the table or picture after it rises to stand beside the number
 
 
-def labelled(part: Part) -> tuple[Block, ...]:
+def labelled(part: doc.Part) -> tuple[Block, ...]:
     """The number stands by the first line, and the marks end the last paragraph before the answer."""
     blocks = list(part.blocks)
-    if not blocks or not isinstance(blocks[0], Paragraph):
-        blocks.insert(0, Paragraph(()))
+    if not blocks or not isinstance(blocks[0], doc.Paragraph):
+        blocks.insert(0, doc.Paragraph(()))
     last = 0
     for index, block in enumerate(blocks):
-        if isinstance(block, Answer | Space):
+        if isinstance(block, doc.Answer | doc.Space):
             break
-        if isinstance(block, Paragraph) and not block.ticks:
+        if isinstance(block, doc.Paragraph) and not block.ticks:
             last = index
     for index in {0, last}:
         block = blocks[index]
-        assert isinstance(block, Paragraph)
+        assert isinstance(block, doc.Paragraph)
         number, marks = "" if index else part.number, part.marks if index == last else None
-        level = not block.text and isinstance(next(iter(blocks[index + 1 :]), None), Table | Listing | Figure)
+        level = not block.text and isinstance(
+            next(iter(blocks[index + 1 :]), None), doc.Table | doc.Listing | doc.Figure
+        )
         blocks[index] = Ask(block.text, block.ticks, number, marks, level)
     return tuple(blocks)
 
@@ -72,21 +57,23 @@ def labelled(part: Part) -> tuple[Block, ...]:
 def with_keeps(blocks: tuple[Block, ...]) -> Iterator[tuple[Block, bool]]:
     """Each block, and whether it must share a page with the start of the next."""
     for block, following in zip_longest(blocks, blocks[1:]):
-        if following is None or isinstance(following, Heading | Question | PageBreak):
-            yield block, isinstance(block, Heading) and isinstance(following, Heading | Question)
-        elif isinstance(block, Paragraph):
+        if following is None or isinstance(following, doc.Heading | doc.Question | doc.PageBreak):
+            yield block, isinstance(block, doc.Heading) and isinstance(following, doc.Heading | doc.Question)
+        elif isinstance(block, doc.Paragraph):
             opening = isinstance(block, Ask) and bool(block.number)
-            yield block, opening or not isinstance(following, Paragraph | Part)
+            yield block, opening or not isinstance(following, doc.Paragraph | doc.Part)
         else:
-            leads = isinstance(following, Note | Answer | Space) and not isinstance(block, Note | Answer | Space | Part)
-            yield block, leads or isinstance(block, Heading)
+            leads = isinstance(following, doc.Note | doc.Answer | doc.Space) and not isinstance(
+                block, doc.Note | doc.Answer | doc.Space | doc.Part
+            )
+            yield block, leads or isinstance(block, doc.Heading)
 
 
-def headings(blocks: tuple[Block, ...]) -> Iterator[Heading]:
+def headings(blocks: tuple[Block, ...]) -> Iterator[doc.Heading]:
     for block in blocks:
-        if isinstance(block, Heading):
+        if isinstance(block, doc.Heading):
             yield block
-        elif isinstance(block, Question | Part | Answer):
+        elif isinstance(block, doc.Question | doc.Part | doc.Answer):
             yield from headings(block.blocks)
 
 
@@ -109,7 +96,7 @@ def breakable(text: str) -> list[str]:
     return parts
 
 
-def words_of(item: str | Styled | Link) -> str:
+def words_of(item: str | doc.Styled | doc.Link) -> str:
     return item if isinstance(item, str) else item.text
 
 
@@ -117,7 +104,7 @@ def rich_width(rich: Rich) -> float:
     return sum([shape(item.tex).width if isinstance(item, Math) else text_width(words_of(item)) for item in rich])
 
 
-def listing_pages(listing: Listing) -> list[Sequence[str]]:
+def listing_pages(listing: doc.Listing) -> list[Sequence[str]]:
     """Each page's first line is padded to the longest of all, so that the pages shrink alike."""
     source = [re.sub("[^ ]+", lambda word: tidy(word[0]), line) for line in listing.text.expandtabs().splitlines()]
     lines = [str(cut) for line in source for cut in in_rows(line.rstrip() or " ", LISTING_WIDTH)]
@@ -146,7 +133,7 @@ def attachments(document: Document) -> dict[str, bytes]:
     return {logo_name(logo): logo} if logo else {}
 
 
-def anchors(found: list[Heading]) -> dict[str, int]:
+def anchors(found: list[doc.Heading]) -> dict[str, int]:
     """The number of the heading that each anchor names."""
     return {heading.anchor: count for count, heading in enumerate(found, 1) if heading.anchor}
 
@@ -165,17 +152,10 @@ def merged(rich: Rich) -> Rich:
 
 
 def unlinked(rich: Rich) -> Rich:
-    return tuple(item.text if isinstance(item, Link) else item for item in rich)
+    return tuple(item.text if isinstance(item, doc.Link) else item for item in rich)
 
 
 def unnested(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
     """An answer's blocks. An answer within it needs no second bar, and its pages break where they will."""
-    inner = (unnested(block.blocks) if isinstance(block, Answer) else (block,) for block in blocks)
-    return tuple(block for run in inner for block in run if not isinstance(block, PageBreak))
-
-
-def between_breaks(blocks: tuple[Block, ...]) -> list[tuple[Block, ...]]:
-    runs: list[tuple[Block, ...]] = [()]
-    for block in blocks:
-        runs[-1:] = [runs[-1], ()] if isinstance(block, PageBreak) else [(*runs[-1], block)]
-    return runs
+    inner = (unnested(block.blocks) if isinstance(block, doc.Answer) else (block,) for block in blocks)
+    return tuple(block for run in inner for block in run if not isinstance(block, doc.PageBreak))

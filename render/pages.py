@@ -1,14 +1,16 @@
 """Cutting a PDF apart, and putting many together."""
 
-from collections.abc import Iterable, Iterator
-from hashlib import blake2b
+from collections.abc import Hashable, Iterable, Iterator
 from io import BytesIO
 from pathlib import Path
+from typing import TypeAlias
 
 import pikepdf
 from pikepdf import Dictionary, Name, Object, Pdf
 
 from render.errors import RenderError
+
+Resources: TypeAlias = dict[str, Dictionary]
 
 
 def _saved(pdf: Pdf) -> bytes:
@@ -37,25 +39,21 @@ def split(whole: bytes, spans: list[tuple[int, int]], titles: list[str]) -> Iter
                 yield _saved(pdf)
 
 
-def _fingerprint(resource: Object) -> bytes:
-    """Equal for two copies of one font or picture."""
+def _fingerprint(resource: Object) -> Hashable:
+    """Equal for two copies of one picture, or of one font: a subset's name is drawn from the glyphs that it holds."""
     if isinstance(resource, pikepdf.Stream):
-        mask = resource.get("/SMask")
-        size = repr((resource.get("/Width"), resource.get("/Height"))).encode()
-        return blake2b(size + resource.read_raw_bytes() + (b"" if mask is None else _fingerprint(mask))).digest()
-    font = resource["/DescendantFonts"][0] if "/DescendantFonts" in resource else resource
-    descriptor = font.get("/FontDescriptor", Dictionary())
-    streams = (resource.get("/ToUnicode"), *(descriptor.get(f"/FontFile{kind}") for kind in ("", "2", "3")))
-    digest = blake2b()
-    for stream in streams:
-        digest.update(stream.read_raw_bytes() if isinstance(stream, pikepdf.Stream) else b"-")
-    for part in (font.get("/BaseFont"), font.get("/Widths"), font.get("/W"), resource.get("/Encoding")):
-        digest.update(b"-" if part is None else part.unparse(resolved=True))
-    return digest.digest()
+        mask = _fingerprint(resource.SMask) if "/SMask" in resource else None
+        return str(resource.get("/Width")), mask, resource.read_raw_bytes()
+    font = resource.DescendantFonts[0] if "/DescendantFonts" in resource else resource
+    descriptor = font.FontDescriptor if "/FontDescriptor" in font else Dictionary()
+    sizes = tuple(int(descriptor[key].Length) for key in ("/FontFile", "/FontFile2", "/FontFile3") if key in descriptor)
+    if "/ToUnicode" in resource:
+        return bytes(font.BaseFont), sizes, resource.ToUnicode.read_raw_bytes()
+    return bytes(font.BaseFont), sizes, resource.Encoding.unparse(resolved=True) if "/Encoding" in resource else b""
 
 
-def _append(joined: Pdf, source: Pdf, shared: dict[bytes, Object]) -> None:
-    """The source's pages, using the fonts and pictures that the joined file already has."""
+def _append(joined: Pdf, source: Pdf, shared: dict[Hashable, Object]) -> list[Resources]:
+    """Copies the source's pages without their fonts and pictures, and returns the joined file's own for each page."""
     copies: dict[tuple[int, int], Object] = {}
 
     def copy_of(resource: Object) -> Object:
@@ -67,18 +65,19 @@ def _append(joined: Pdf, source: Pdf, shared: dict[bytes, Object]) -> None:
         return copies[resource.objgen]
 
     pages = list(source.pages)
-    wanted = []
+    wanted: list[Resources] = []
     for page in pages:
         resources = dict(page.obj.get("/Resources", Dictionary()).items())
-        taken = {kind: dict(resources[kind].items()) for kind in ("/Font", "/XObject") if kind in resources}
-        taken = {kind: named for kind, named in taken.items() if all(map(_is_shareable, named.values()))}
+        found = {kind: dict(resources[kind].items()) for kind in ("/Font", "/XObject") if kind in resources}
+        taken: Resources = {
+            kind: Dictionary({name: copy_of(resource) for name, resource in named.items()})
+            for kind, named in found.items()
+            if all(map(_is_shareable, named.values()))
+        }
         wanted.append(taken)
         page.obj.Resources = Dictionary({kind: value for kind, value in resources.items() if kind not in taken})
-    for page, taken in zip(pages, wanted, strict=True):
-        joined.pages.append(page)
-        copied = joined.pages[-1].obj.Resources
-        for kind, named in taken.items():
-            copied[kind] = Dictionary({name: copy_of(resource) for name, resource in named.items()})
+    joined.pages.extend(pages)
+    return wanted
 
 
 def _is_shareable(resource: Object) -> bool:
@@ -86,16 +85,22 @@ def _is_shareable(resource: Object) -> bool:
 
 
 def join(files: Iterable[BytesIO | Path], double_sided: bool) -> bytes:
-    shared: dict[bytes, Object] = {}
+    shared: dict[Hashable, Object] = {}
+    wanted: list[Resources] = []
     with Pdf.new() as joined:
         for count, file in enumerate(files, 1):
             try:
                 with Pdf.open(file) as source:
-                    _append(joined, source, shared)
+                    wanted += _append(joined, source, shared)
+                    if double_sided and len(wanted) % 2:
+                        blank = Dictionary(Type=Name.Page, MediaBox=list(source.pages[-1].mediabox), Resources={})
+                        joined.pages.append(pikepdf.Page(joined.make_indirect(blank)))
+                        wanted.append({})
             except (pikepdf.PdfError, OSError) as error:
                 name = file if isinstance(file, Path) else f"File {count}"
                 raise RenderError(f"{name} could not be read as a PDF, so the files were not joined.") from error
-            if double_sided and len(joined.pages) % 2:
-                _, _, width, height = joined.pages[-1].mediabox
-                joined.add_blank_page(page_size=(width, height))
+        # In one pass at the end, because finding a page takes longer as the file grows.
+        for page, resources in zip(joined.pages, wanted, strict=True):
+            for kind, named in resources.items():
+                page.obj.Resources[kind] = named
         return _saved(joined)

@@ -18,7 +18,7 @@ from render.layout import full_title, in_rows
 
 TEX_ENGINES = ("pdflatex", "xelatex", "lualatex")
 ENGINES = (*TEX_ENGINES, "typst")
-TYPST_RUN = 20  # documents; Typst keeps about 8 MB for each until its run ends
+TYPST_RUN = 6  # documents; Typst keeps several megabytes for each one of its last ten runs
 _GREEK_WORD = re.compile("[Α-ω]{4}")  # TeX has Greek only as the letters of mathematics
 
 

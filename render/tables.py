@@ -28,7 +28,8 @@ def all_rows(table: Table) -> list[tuple[Rich, ...]]:
 def squared(table: Table) -> Table:
     """The table with a cell in every place, and an alignment for every column."""
     count = max(map(len, all_rows(table)), default=1)
-    if len(table.align) == count and not table.align.strip("lcr") and all(len(row) == count for row in all_rows(table)):
+    lengths = {*map(len, table.rows), *map(len, all_rows(table)), len(table.align)}
+    if lengths == {count} and not table.align.strip("lcr"):
         return table
 
     def fill(row: tuple[Rich, ...]) -> tuple[Rich, ...]:
@@ -37,6 +38,10 @@ def squared(table: Table) -> Table:
     align = re.sub("[^lcr]", "l", table.align).ljust(count, "l")[:count]
     head, foot = (row and fill(row) for row in (table.head, table.foot))
     return replace(table, head=head, rows=tuple(map(fill, table.rows)), foot=foot, align=align)
+
+
+def natural_width(table: Table) -> float:
+    return sum(max(map(rich_width, column)) + 1.1 for column in zip(*all_rows(table), strict=True))
 
 
 def _column_widths(table: Table) -> Widths:

@@ -31,19 +31,19 @@
 
 // Paragraphs.
 #let para(keep, body) = block(above: 10pt, below: 10pt, width: 100%, sticky: keep, par(body))
-#let level() = block(above: 0pt, below: 0pt, sticky: true, v(-19pt))
-#let note(keep, body) = block(above: 8pt, below: 9pt, sticky: keep, par(leading: 5pt, fine(body)))
+#let level() = v(-19pt)
+#let note(keep, body) = block(above: 8pt, below: 11pt, sticky: keep, par(leading: 5pt, fine(body)))
 #let point(sign, body) = block(above: 9pt, below: 9pt, grid(
   columns: (14pt, 1fr), column-gutter: 6pt, align(right, box(width: 40pt, sign)), body,
 ))
 #let centrepiece(keep, body, ..labels) = block(above: 11pt, below: 12pt, width: 100%, breakable: false, sticky: keep, {
-  align(center, fill(body))
+  align(center, body)
   if labels.pos() != () { place(bottom + right, dx: gutter, tick-column(labels.pos())) }
 })
 #let legend(body) = block(above: 13pt, below: 0pt, width: 100%, sticky: true, align(center, fine(strong(body))) + v(-4pt))
-#let rule(weight) = table.hline(stroke: weight)
-#let tabular(columns, sides, firsts, lasts, ..cells) = table(
-  columns: columns, align: sides, stroke: none,
+#let rule(weight) = grid.hline(stroke: weight)
+#let tabular(columns, sides, firsts, lasts, ..cells) = grid(
+  columns: columns, align: sides,
   inset: (x, y) => (
     left: if x == 0 { 0pt } else { 6pt }, right: if x == sides.len() - 1 { 0pt } else { 6pt },
     top: if y in firsts { 5.5pt } else { 3pt }, bottom: if y in lasts { 6pt } else { 3pt },
@@ -55,18 +55,18 @@
   align(left, stack(spacing: 4.8pt, ..lines.pos().map(line => box(height: 6.6pt, line))))
 })
 #let ruled(count) = for _ in range(count) {
-  block(above: 0pt, below: 0pt, height: 22pt, width: 100%, stroke: (bottom: 0.25pt))
+  block(above: 0pt, below: 0pt, height: 22pt, width: 100%, breakable: false, stroke: (bottom: 0.25pt))
 }
 #let space(count) = block(above: 2pt, below: 12pt, breakable: count > 8, ruled(count))
 
 // Displayed mathematics.
-#let shown(keep, body) = block(above: 10pt, below: 10pt, width: 100%, inset: (left: 14pt), sticky: keep, {
+#let shown(keep, whole: false, body) = block(width: 100%, inset: (left: 14pt), sticky: keep, breakable: not whole, spacing: 10pt, {
   set par(leading: 8pt, spacing: 8pt)
   show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
   body
 })
 #let reason(width, body) = box(width: width, par(leading: 5pt, fine(body)))
-#let chain(keep, room, left-side, ..steps) = shown(keep, context {
+#let chain(keep, room, left-side, ..steps) = shown(keep, whole: steps.pos().len() < 3, context {
   let (reasons, indent, opening) = (0.36 * room, measure(left-side).width, left-side)
   if indent > 0.36 * (room - 14pt) {
     block(sticky: true, par(left-side))
@@ -94,11 +94,11 @@
 
 // A plot: strokes as a picture, and words placed in points from the bottom left corner.
 #let plot(width, height, strokes, ..labels) = box(width: width * 1pt, height: height * 1pt, {
-  place(image(bytes(strokes), format: "svg", width: 100%, height: 100%))
+  place(top + left, image(bytes(strokes), format: "svg", width: 100%, height: 100%))
   for (x, y, body, size, side, upward) in labels.pos() {
-    let body = box(width: 800pt, height: 0pt, place(bottom + side, text(size * 1pt, body)))
-    let shift = if side == left { 0 } else if side == center { 400 } else { 800 }
-    place(dx: (x - shift) * 1pt, dy: (height - y) * 1pt, if upward { rotate(-90deg, body) } else { body })
+    let line = box(width: 800pt, align(side, text(size * 1pt, body)))
+    let pinned = box(width: 0pt, height: 0pt, place(bottom + side, line))
+    place(top + left, dx: x * 1pt, dy: (height - y) * 1pt, if upward { rotate(-90deg, pinned) } else { pinned })
   }
 })
 

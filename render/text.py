@@ -5,25 +5,8 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator
 
-from render.document import (
-    Answer,
-    Block,
-    Bullets,
-    Chain,
-    Display,
-    Document,
-    Figure,
-    Heading,
-    Listing,
-    Math,
-    Note,
-    Paragraph,
-    Part,
-    Question,
-    Rich,
-    Table,
-    Ticks,
-)
+from render import document as doc
+from render.document import Block, Document, Math, Rich, Ticks
 from render.layout import Ask, labelled, words_of
 from render.maths import to_unicode
 from render.tables import all_rows, squared
@@ -36,7 +19,7 @@ def to_text(document: Document) -> str:
     title = document.title + " — MEMORANDUM" * document.memo
     head = [*(document.cover.institution if document.cover else ()), title, "═" * min(WIDTH, _columns(title))]
     head += [line for line in (document.subtitle, *(f"{name}: {value}" for name, value in document.details)) if line]
-    instructions = (Bullets(document.cover.instructions, numbered=True),) if document.cover else ()
+    instructions = (doc.Bullets(document.cover.instructions, numbered=True),) if document.cover else ()
     sections = (_CONTROL.sub(" ", "\n".join(head)), blocks_to_text(instructions + document.blocks), document.code)
     return "\n\n".join(filter(None, sections)) + "\n"
 
@@ -73,18 +56,19 @@ def _ticked(lines: list[str], ticks: Ticks) -> list[str]:
 def _blocks(blocks: tuple[Block, ...], width: int) -> Iterator[str]:
     for index, block in enumerate(blocks):
         lines = _block(block, width)
-        if index and lines and not isinstance(block, Note):
+        if index and lines and not isinstance(block, doc.Note):
             yield ""
         yield from lines
 
 
-def _chain(chain: Chain, width: int) -> list[str]:
+def _chain(chain: doc.Chain, width: int) -> list[str]:
     left = to_unicode(chain.left.tex) + " " if chain.left else ""
     lines = [left] if _columns(left) > width // 3 or not chain.lines else []
     left = "    " if lines else left
+    gap = "= " * bool(chain.left) + "_" * 24
     steps = [
         _padded("" if index else left, _columns(left))
-        + " ".join(filter(None, (to_unicode(line.math.tex) if line.math else "_" * 24, rich_to_text(line.after))))
+        + " ".join(filter(None, (to_unicode(line.math.tex) if line.math else gap, rich_to_text(line.after))))
         for index, line in enumerate(chain.lines)
     ]
     column = max((wide for wide in map(_columns, steps) if wide <= 0.62 * width), default=width // 2) + 3
@@ -99,7 +83,7 @@ def _chain(chain: Chain, width: int) -> list[str]:
     return lines
 
 
-def _table(table: Table) -> list[str]:
+def _table(table: doc.Table) -> list[str]:
     rows = [[" ".join(rich_to_text(cell).split()) for cell in row] for row in all_rows(table)]
     widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(_padded, row, widths, table.align)) for row in rows]
@@ -113,37 +97,37 @@ def _table(table: Table) -> list[str]:
 
 def _block(block: Block, width: int) -> list[str]:
     match block:
-        case Heading(text, level):
+        case doc.Heading(text, level):
             title = rich_to_text(text)
             return [title, ("─" if level == 1 else "┄") * min(width, _columns(title))]
         case Ask(text, ticks, _, marks):
             return _ticked(_wrapped(rich_to_text(text) + ("" if marks is None else f"  ({marks})"), width), ticks)
-        case Paragraph(text, ticks):
+        case doc.Paragraph(text, ticks):
             return _ticked(_wrapped(rich_to_text(text), width), ticks)
-        case Note(text):
+        case doc.Note(text):
             return _wrapped(rich_to_text(text), width, "  ")
-        case Display(formulas, ticks):
+        case doc.Display(formulas, ticks):
             shown = ["    " + to_unicode(formula.tex) for formula in formulas]
             return _ticked(["".join(shown)] if sum(map(_columns, shown)) <= width else shown, ticks)
-        case Chain():
+        case doc.Chain():
             return ["  " + line for line in _chain(block, width - 2)]
-        case Bullets(items, numbered):
+        case doc.Bullets(items, numbered):
             signs = (f"{count}. " if numbered else "• " for count in range(1, len(items) + 1))
             pairs = zip(items, signs, strict=True)
             return [line for item, sign in pairs for line in _wrapped(rich_to_text(item), width, sign)]
-        case Table():
+        case doc.Table():
             return ["  " + line for line in _table(squared(block))]
-        case Listing(text):
+        case doc.Listing(text):
             return ["  " + line for line in text.splitlines()]
-        case Figure(plots, _, ticks):
+        case doc.Figure(plots, _, ticks):
             return _ticked([line for plot in plots for line in _wrapped(plot.description, width, "Plot: ")], ticks)
-        case Answer(blocks):
+        case doc.Answer(blocks):
             return ["│ " + line for line in _blocks(blocks, width - 2)]
-        case Part(number):
+        case doc.Part(number):
             label = _padded(number + " ", 5)
             lines = _blocks(labelled(block), width - len(label))
             return [(" " * len(label) if index else label) + line for index, line in enumerate(lines)]
-        case Question(title, marks, blocks):
+        case doc.Question(title, marks, blocks):
             total = () if marks is None else (f"  [{marks}]",)
-            return list(_blocks((Heading((*title, *total)), *blocks), width))
+            return list(_blocks((doc.Heading((*title, *total)), *blocks), width))
     return []

@@ -4,40 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from render import document as doc
 from render import layout
-from render.document import (
-    Answer,
-    Block,
-    Bullets,
-    Chain,
-    Contents,
-    Cover,
-    Display,
-    Document,
-    Figure,
-    Heading,
-    Inline,
-    Line,
-    Link,
-    Listing,
-    Math,
-    Note,
-    PageBreak,
-    Paragraph,
-    Part,
-    Question,
-    Rich,
-    Space,
-    Styled,
-    Table,
-    Ticks,
-)
-from render.drawing import Drawing, figure_rows, graph_paper
+from render.document import Block, Document, Math, Rich, Ticks
+from render.drawing import WIDTH, Drawing, figure_rows, graph_paper
 from render.layout import Ask
 from render.maths.shape import pieces, shape
 from render.maths.typst import quoted, to_typst
 from render.svg import picture
-from render.tables import all_rows, table_pages
+from render.tables import all_rows, natural_width, table_pages
 
 _PAPERS = {"a4": ("a4", 433.3), "letter": ("us-letter", 450)}  # and the points across the text
 _STYLES = {"strong": "strong", "emphasis": "emph", "code": 'text.with(font:"DejaVu Sans Mono",size:0.85em)'}
@@ -96,15 +71,15 @@ class Writer:
     def label(self, name: object) -> str:
         return f"<p{self.serial}-{name}>"
 
-    def inline(self, item: Inline, room: float) -> str:
+    def inline(self, item: doc.Inline, room: float) -> str:
         match item:
             case str():
                 return _text(item)
             case Math(tex):
                 return _math(tex, room)
-            case Styled(style, text):
+            case doc.Styled(style, text):
                 return _call(_STYLES[style], _text(text))
-            case Link(anchor, text):
+            case doc.Link(anchor, text):
                 known = anchor in self.anchors
                 return _call("link", self.label(self.anchors[anchor]), _text(text)) if known else _text(text)
 
@@ -119,65 +94,65 @@ class Writer:
 
     def block(self, block: Block, keep: bool) -> Iterator[str]:
         match block:
-            case Paragraph(text, ticks):
+            case doc.Paragraph(text, ticks):
                 number, marks = (block.number, block.marks) if isinstance(block, Ask) else ("", None)
                 worth = None if marks is None else "linebreak()+" * bool(ticks) + f'margin("({marks})")'
                 parts = (number and _call("numbered", _string(number)), self.rich(text), _ticks(ticks), worth)
                 yield _call("para", keep, "+".join(filter(None, parts)))
                 if isinstance(block, Ask) and block.level:
                     yield "level()"
-            case Chain():
+            case doc.Chain():
                 yield self.chain(block, keep)
-            case Note(text):
+            case doc.Note(text):
                 yield _call("note", keep, self.rich(text))
-            case Part():
-                runs = layout.between_breaks(layout.labelled(block))  # Typst breaks no page inside a block
-                yield "\npagebreak(weak:true)\n".join(_call("subquestion", self.blocks(run, 32)) for run in runs)
-            case Answer(blocks):
+            case doc.Part():
+                yield _call("subquestion", self.blocks(layout.labelled(block), 32))
+            case doc.Answer(blocks):
                 yield _call("answer", self.blocks(layout.unnested(blocks), 11)) if blocks else ""
-            case Question(title, marks, blocks):
+            case doc.Question(title, marks, blocks):
                 yield _call("question", self.rich(title), marks, self.blocks(blocks))
-            case Heading(text, level):
+            case doc.Heading(text, level):
                 self.headings_written += 1
                 target = f"[#metadata(none){self.label(self.headings_written)}]+"
                 yield _call("title", min(max(level, 1), 3), target + self.rich(text))
-            case Display(formulas, ticks):
+            case doc.Display(formulas, ticks):
                 shown = (self.displayed(formula.tex) for formula in formulas)
                 row = "+h(2.2em,weak:true)+".join(shown) or "[]"
                 yield _call("shown", keep, f"par({'+'.join(filter(None, (row, _ticks(ticks))))})")
-            case Bullets(items, numbered):
+            case doc.Bullets(items, numbered):
                 for count, item in enumerate(items, 1):
                     yield _call("point", f'"{count}."' if numbered else '"•"', self.rich(item))
-            case Table():
+            case doc.Table():
                 yield from self.table(block, keep)
-            case Listing():
+            case doc.Listing():
                 for page in layout.listing_pages(block):
                     rows = (quoted(row.replace(" ", "\xa0")) for row in page)
-                    yield _call("centrepiece", False, _call("listing", *rows))
-            case Figure(_, _, ticks):
+                    yield _call("centrepiece", False, _call("fill", _call("listing", *rows)))
+            case doc.Figure(_, _, ticks):
                 strips = figure_rows(block, self.document.decimal_mark)
                 for strip in strips:
                     last = strip is strips[-1]
                     plots = _call("stack", "dir:ltr", "spacing:8pt", *map(_plot, strip))
+                    plots = _call("fill", plots) if self.room < WIDTH else plots
                     yield _call("centrepiece", keep and last, plots, *map(_string, ticks * last))
-            case Space(count, grid):
+            case doc.Space(count, grid):
                 yield _call("centrepiece", False, _plot(graph_paper(count))) if grid else _call("space", max(0, count))
-            case Contents():
+            case doc.Contents():
                 for count, entry in enumerate(self.headings, 1):
                     words = self.rich(layout.unlinked(entry.text))
                     yield _call("entry", min(max(entry.level, 1), 3), self.label(count), words)
-            case PageBreak():
-                yield "pagebreak(weak:true)"
+            case doc.PageBreak():
+                yield "colbreak(weak:true)"  # unlike pagebreak, it may stand inside a block
 
     def displayed(self, tex: str) -> str:
         formula = _math(tex, self.room - 15, display=True)
         return f"box({formula})" if shape(tex).width * _EM < self.room - 15 else formula
 
-    def chain(self, chain: Chain, keep: bool) -> str:
+    def chain(self, chain: doc.Chain, keep: bool) -> str:
         left = chain.left.tex if chain.left else ""
         room = self.room - 32 - min(shape(left).width * _EM * 1.1, 0.36 * self.room)
         steps = []
-        for line in chain.lines or (Line(Math("")),):
+        for line in chain.lines or (doc.Line(Math("")),):
             tex = line.math.tex if line.math else "=" * bool(left) + "{}"
             math = _math("{}" * (bool(left) and shape(tex).opens_with_relation) + tex, room, display=True)
             math += "" if line.math else f"+missing({self.room:.0f}pt)"
@@ -188,7 +163,7 @@ class Writer:
         opening = _math(left, self.room - 15, display=True) if left else "[]"
         return _call("chain", keep, f"{self.room:.1f}pt", opening, *steps)
 
-    def table(self, table: Table, keep: bool) -> Iterator[str]:
+    def table(self, table: doc.Table, keep: bool) -> Iterator[str]:
         pages = table_pages(table)
         for page, widths in pages:
             columns = _array(*(f"{width + 1.1:.1f}em" if width else "auto" for width in widths))
@@ -203,16 +178,18 @@ class Writer:
             if page.caption:
                 yield _call("legend", self.rich(page.caption))
             tabular = _call("tabular", columns, sides, firsts, lasts, *cells)
+            if any(widths) or len(rows) > 20 or natural_width(page) * _EM * 1.1 > self.room:
+                tabular = _call("fill", tabular)  # measuring is slow, so a small table goes without
             yield _call("centrepiece", keep and page is pages[-1][0], tabular, *map(_string, page.ticks))
 
-    def opening(self, cover: Cover | None) -> str:
+    def opening(self, cover: doc.Cover | None) -> str:
         document = self.document
         title, subtitle = _text(document.title), _text(document.subtitle) if document.subtitle else None
         details = [_array(_text(name), _text(value) if value else "blank") for name, value in document.details]
         if cover is None:
             return _call("masthead", title, document.memo, subtitle, *details)
         logo = next(map(quoted, layout.attachments(document)), None)
-        instructions = self.blocks((Bullets(cover.instructions, numbered=True),)) if cover.instructions else None
+        instructions = self.blocks((doc.Bullets(cover.instructions, numbered=True),)) if cover.instructions else None
         institution = _array(*map(_text, cover.institution))
         return _call(
             "cover",
@@ -229,7 +206,10 @@ class Writer:
     def paper(self) -> str:
         document = self.document
         running = 'strong("Memorandum")+h(0.5em)+' * document.memo + _string(layout.running_title(document))
-        body = f"{self.opening(document.cover)}+{self.blocks(document.blocks)}"
+        blocks = document.blocks
+        while blocks[-1:] == (doc.PageBreak(),):  # it would leave an empty last page
+            blocks = blocks[:-1]
+        body = f"{self.opening(document.cover)}+{self.blocks(blocks)}"
         size = quoted(_PAPERS[document.paper][0])
         label = quoted("xy"[self.serial % 2] + "1")  # a prefix unlike the last paper's, and then the page's number
         return "#" + _call("paper", size, label, running, _string(document.code), self.label("end"), body)

@@ -28,9 +28,10 @@ def _prints(text: str) -> bool:
     if any(sign < " " or "\x7f" <= sign <= "\x9f" or "\ud800" <= sign <= "\udfff" for sign in text):
         return False
     with TemporaryDirectory(prefix="betahat-") as folder:
-        probe = f"#{quoted(' '.join(text))}".encode()
+        probe = Path(folder, "probe.typ")
+        probe.write_bytes(f"#{quoted(' '.join(text))}".encode())
         try:
-            typst.compile(probe, root=folder, font_paths=_fonts(), pdf_standards="a-2b", timestamp=0, pdf_tags=False)
+            typst.compile(probe, font_paths=_fonts(), pdf_standards="a-2b", timestamp=0, pdf_tags=False)
         except typst.TypstError:
             return False
     return True

@@ -8,7 +8,7 @@ from render.maths.shape import is_sign, kind_of
 from render.maths.symbols import FONTS, GRIDS, WITH_LIMITS, Atom
 from render.svg import markup
 
-_ACCENTS = {"hat": "ˆ", "widehat": "ˆ", "bar": "‾", "tilde": "˜", "widetilde": "˜", "dot": "˙", "ddot": "¨"}
+_ACCENTS = {"hat": "ˆ", "widehat": "ˆ", "bar": "‾", "dot": "˙", "ddot": "¨"}
 _ACCENTS |= {"check": "ˇ", "vec": "→"}
 _FORMS = {
     "frac": "<mfrac>{}{}</mfrac>",
@@ -22,6 +22,8 @@ _FORMS = {
     "underset": "<munder>{1}{0}</munder>",
     "overline": '<mover accent="true">{}<mo stretchy="true">‾</mo></mover>',
     "underline": '<munder accentunder="true">{}<mo stretchy="true">_</mo></munder>',
+    "tilde": '<mover>{}<mo stretchy="false">~</mo></mover>',  # as an accent, Chromium strikes the letter through
+    "widetilde": "<mover>{}<mo>~</mo></mover>",
     "underbrace": "<munder>{}<mo>⏟</mo></munder>",
     "boxed": '<mrow style="border:1px solid;padding:.2em">{}</mrow>',
     "phantom": "<mphantom>{}</mphantom>",
@@ -70,6 +72,8 @@ def _row(row: Row, font: str) -> str:
             before = index > 0 and kind_of(row[index - 1]) in (*_OPERANDS, "function", "close")
             after = any(kind_of(other) in _OPERANDS and not isinstance(other, Fenced) for other in following)
             part = _THIN * before + part + _THIN * after
+        elif kind == "relation" and isinstance(node, Macro):
+            part = _THIN + part + _THIN
         elif kind == "large" and index == 0:
             part = part.replace("<mo>", '<mo lspace="0">', 1)
         parts.append(part)

@@ -76,6 +76,12 @@ def unescaped(text: str) -> str:
     return _SPECIAL.sub(lambda match: _UNESCAPED[match[0]], text)
 
 
+def _unknown(token: str) -> str:
+    if len(token) > 1:
+        return f"the unknown macro {token}"
+    return f"a bare {token}; write \\{token}" if token in "%#$" else f"the character {token!r} outside \\text"
+
+
 class Reader:
     def __init__(self, tex: str) -> None:
         self.tex, self.depth = tex, 0
@@ -193,9 +199,7 @@ class Reader:
             return ATOMS[sign] if self.delimiter(token) else Atom("space", "0")
         if token in STYLES:
             return Atom("space", "0")
-        if len(token) > 1:
-            self.fail(f"the unknown macro {token}")
-        self.fail(f"a bare {token}; write \\{token}" if token in "%#$" else f"the character {token!r} outside \\text")
+        return self.fail(_unknown(token))
 
     def match(self, pattern: re.Pattern[str], position: int, fault: str) -> str:
         match = pattern.match(self.tex, position)

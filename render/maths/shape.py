@@ -1,6 +1,7 @@
 """How wide a formula is and where it may break. Neither depends on its digits, so a class's variants share the work."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from render.errors import RenderError
@@ -45,6 +46,8 @@ def _width(node: Node) -> float:
 
 
 def kind_of(node: Node) -> str:
+    if isinstance(node, Macro) and node.name in ("overset", "underset", "stackrel") and len(node.args[1]) == 1:
+        return kind_of(node.args[1][0])
     return node.kind if isinstance(node, Atom) else kind_of(node.base) if isinstance(node, Scripts) else "plain"
 
 
@@ -86,4 +89,4 @@ def shape(tex: str) -> Shape:
 def pieces(tex: str) -> list[str]:
     """The formula cut before its outer relations and signs. An empty group keeps the space before each."""
     cuts = (0, *shape(tex).breaks, len(tex))
-    return [("{}" if start else "") + tex[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [("{}" if start else "") + tex[start:end] for start, end in pairwise(cuts)]

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from render.maths.reader import Fenced, Grid, Group, Macro, Node, Row, Scripts, read
 from render.maths.shape import is_sign, kind_of
-from render.maths.symbols import ACCENTS, FRACTIONS, GRIDS, Atom
+from render.maths.symbols import ACCENTS, FONTS, FRACTIONS, GRIDS, Atom
 
 _LOWERED = dict(zip("0123456789+−=()ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₙ", strict=True))
 _FACTORS = frozenset(("letter", "number", "plain", "large", "function"))
@@ -21,7 +22,7 @@ def _is_fraction(node: Node) -> bool:
 
 
 def _row(row: Row) -> str:
-    parts = []
+    parts: list[str] = []
     for index, node in enumerate(row):
         kind, text = kind_of(node), _node(node)
         before, after = (kind_of(row[at]) if 0 <= at < len(row) else "" for at in (index - 1, index + 1))
@@ -50,10 +51,21 @@ def _runs_on(left: str, node: Node, right: str, previous: Node) -> bool:
     return bool(named) and kind_of(previous) != "function"
 
 
+def _flat(row: Row) -> Iterator[Node]:
+    """Braces and fonts leave no trace in Unicode, so they hold nothing together."""
+    for node in row:
+        if isinstance(node, Group):
+            yield from _flat(node.items)
+        elif isinstance(node, Macro) and node.name in FONTS and any(kind_of(item) != "letter" for item in node.args[0]):
+            yield from _flat(node.args[0])
+        else:
+            yield node
+
+
 def _operand(row: Row, tight: bool) -> str:
     """In brackets, unless it is one thing; a numerator may also be a product."""
     text, depth, outer = _row(row), 0, []
-    for node in row:
+    for node in _flat(row):
         depth -= kind_of(node) == "close"
         if depth == 0 and kind_of(node) != "open":
             outer.append(node)

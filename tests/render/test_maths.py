@@ -96,6 +96,7 @@ def test_a_fault_is_named(tex, named):
         (r"\frac{a - b}{2 n}", "(a − b)/(2n)"),
         (r"\frac{1}{n} \sum x_i^2", "(1/n)Σxᵢ²"),
         (r"a / \frac{b}{c}", "a/(b/c)"),
+        (r"\frac{{a + b}}{\mathbf{c + d}}", "(a + b)/(c + d)"),
         (r"\frac{\frac{a}{b}}{c}", "(a/b)/c"),
         (r"-3{,}5 \times 10^{-6}", "−3,5 × 10⁻⁶"),
         (r"\sqrt{n - 2}", "√(n − 2)"),

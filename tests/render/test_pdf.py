@@ -78,6 +78,7 @@ def test_pages_are_counted_and_nothing_overflows(engine, specimens, read_pdf):
         for width, words in words_on(pdf, read_pdf):
             assert [word for word, left, right in words if left < 50 or right > width - 43] == []
     assert f"{len(pikepdf.open(io.BytesIO(pdfs[0])).pages)}, including this one" in read_pdf(pdfs[0])
+    assert all(title in read_pdf(pdfs[1], "-nopgbrk") for title in ("Sales (thousand units)", "Fitted value ŷ"))
     listed = int(re.search(r"The end[ .]*(\d+)", read_pdf(pdfs[2]))[1])
     assert read_pdf(pdfs[2]).split("\f")[listed - 1].lstrip().startswith("The end")
 
@@ -134,6 +135,26 @@ def test_a_character_with_no_font_is_named(engine):
     assert unprintable("Li 李\x07", engine) in (["李", "\x07"], ["\x07", "李"])
     with pytest.raises(RenderError, match=r"李 \(U\+674E"):
         typeset([Document("Test", (), details=(("Student", "Li 李"),))], engine)
+
+
+def test_every_character_that_is_promised_is_printed(program, read_pdf):
+    program("pdflatex")
+    candidates = "".join(map(chr, (*range(0xA1, 0x300), *range(0x370, 0x400), *range(0x1E00, 0x1F00))))
+    candidates += "".join(map(chr, range(0x2010, 0x2270)))
+    candidates = unicodedata.normalize("NFC", candidates)
+    refused = {*unprintable(candidates, "pdflatex")}
+    promised = [sign for sign in candidates if sign not in refused and sign.isprintable()]
+    text = " ".join(promised)
+    blocks = (Paragraph((text,)), Heading((text,)), Paragraph((Styled("emphasis", text), Styled("code", text))))
+    printed = squeezed(read_pdf(*typeset([Document("All", blocks)], "pdflatex"), "-raw"))
+    assert len(promised) > 600
+    assert [sign for sign in promised if sign.isalpha() and squeezed(sign) not in printed] == []
+
+
+def test_an_answer_may_run_to_many_pages(program, read_pdf):
+    program("pdflatex")
+    table = Table((), tuple(((f"row{count}",),) for count in range(1300)), "l")
+    assert read_pdf(*typeset([Document("Long", (Answer((table,)),))], "pdflatex")).count("row") == 1300
 
 
 def test_the_engine_is_chosen_for_the_text(program, read_pdf, monkeypatch):
