@@ -25,6 +25,8 @@ s = define("s", "s", sqrt(MSE))
 F = define("F", "F", MSR / MSE)
 R2 = define("R2", "R^2", SSR / SST)
 R2_adj = define("R2_adj", r"R^2_{\mathrm{adj}}", 1 - (1 - R2) * (n - 1) / (n - k - 1))
+se_mean = define("se_mean", r"\operatorname{se}(\hat y_0)", sqrt(MSE * h.at(0)))
+se_pred = define("se_pred", r"\operatorname{se}(y_0 - \hat y_0)", sqrt(MSE * (1 + h.at(0))))
 
 sst_shortcut = Eq(SST, Sum(y**2) - Sum(y) ** 2 / n)
 anova_partition = Eq(SST, SSR + SSE)

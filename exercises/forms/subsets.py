@@ -1,0 +1,143 @@
+"""The models that use some of the predictors: their sums of squares, and the tables that give them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from math import ceil
+
+from derive.evaluate import root
+from derive.formulas.coefficients import t_ratio
+from derive.formulas.multiple import SSE, SSR
+from derive.term import Quantity, Symbol, Term
+from exercises.catalogue import form
+from exercises.forms.matrices import spelt, the_model
+from exercises.forms.output import anova_table
+from exercises.selection import Columns, terms
+from exercises.steps import Ask, Cell, Grid, OnSheet, Say, Step, Value, Words
+from exercises.study import Study
+
+MOST_TERMS = 6  # of which every subset can be listed
+
+
+def everything(study: Study) -> Columns:
+    return tuple(range(1, study.fit.k + 1))
+
+
+def letters(study: Study, model: Columns) -> list[Term]:
+    return [study.sample.letters[j - 1] for j in model]
+
+
+def label(study: Study, model: Columns, given: Columns = ()) -> str:
+    """x1, x2 | x3 in LaTeX. A long list is only counted."""
+    if len(model) > MOST_TERMS:
+        listed = rf"\text{{{len(model)} predictors}}"
+    else:
+        listed = ", ".join(spelt(study, letter) for letter in letters(study, model))
+    return listed + (rf" \mid {label(study, given)}" if given else "")
+
+
+def typed(model: Columns, given: Columns = ()) -> str:
+    return ",".join(f"x{j}" for j in model) + (f"|{typed(given)}" if given else "")
+
+
+def described(study: Study, model: Columns) -> Words:
+    """What follows "the model with"."""
+    if len(model) > 2 * MOST_TERMS:
+        return Say("{{ count }} predictors", count=len(model))
+    return Say("{{ it }}", it=letters(study, model)) if model else Say("no predictor")
+
+
+def sse_of(study: Study, model: Columns) -> Symbol:
+    """The full model's and the empty one's keep the book's names, so that they are hidden when those are asked for."""
+    if not model:
+        return study.named("SST")[0]
+    tex = f"{spelt(study, SSE)}({label(study, model)})"
+    if len(model) == study.fit.k:
+        return Symbol(SSE.name, tex)
+    if (name := f"SSE({typed(model)})") in study.values:
+        return Symbol(name, tex)
+    return study.measure(name, tex, lambda fit: fit.using(model).sse)
+
+
+def model_of(study: Study, sse: Term) -> Columns:
+    """The reverse of `sse_of`."""
+    assert isinstance(sse, Symbol)
+    return everything(study) if sse.name == SSE.name else tuple(map(int, re.findall(r"\d+", sse.name)))
+
+
+def error_df(study: Study, model: Columns) -> int:
+    return study.fit.df + study.fit.k - len(model)
+
+
+def extra_ss(study: Study, added: Columns, given: Columns) -> Quantity:
+    """SSR(added | given)."""
+    both = tuple(sorted(added + given))
+    check = study.judge.using(both).ssr - (study.judge.using(given).ssr if given else 0)
+    tex = f"{spelt(study, SSR)}({label(study, added, given)})"
+    return study.define(f"SSR({typed(added, given)})", tex, sse_of(study, given) - sse_of(study, both), check)
+
+
+def f_ratio(study: Study, reduced: Columns, full: Columns) -> Term:
+    """The extra sum of squares for each term dropped, over the larger model's mean square error."""
+    extra, q = sse_of(study, reduced) - sse_of(study, full), len(full) - len(reduced)
+    return (extra if q == 1 else extra / q) / (sse_of(study, full) / error_df(study, full))
+
+
+def t_within(study: Study, j: int, model: Columns) -> Symbol:
+    """Predictor j's t ratio in a smaller model."""
+    others = tuple(i for i in model if i != j)
+    tex = f"t({label(study, (j,), others)})"
+    if len(model) == study.fit.k:
+        return Quantity(t_ratio(j).name, tex, definition=t_ratio(j).definition)
+    place = model.index(j) + study.fit.design.intercept
+    exact, judge = study.fit.using(model), study.judge.using(model)
+    t = exact.b[place] / root(exact.mse * exact.C[place][place])
+    return study.measure(f"t({typed((j,), others)})", tex, lambda fit: t if fit is study.fit else judge.t[place])
+
+
+def all_models(study: Study) -> list[Columns]:
+    """From the smallest up. A factor's columns stay together."""
+    pool = list(terms(study.fit).values())
+    return [sum(chosen, ()) for size in range(1, len(pool) + 1) for chosen in combinations(pool, size)]
+
+
+def heading(study: Study, model: Columns) -> Cell:
+    return Symbol(typed(model), label(study, model)) if model else "None"
+
+
+def sse_table(study: Study, models: Sequence[Columns]) -> Grid:
+    """Folded into two halves, side by side."""
+    cells: list[list[Cell]] = [[heading(study, model), Value(sse_of(study, model))] for model in models]
+    depth = ceil(len(cells) / 2)
+    rows: list[Sequence[Cell]] = [a + b for a, b in zip(cells[:depth], [*cells[depth:], ["", ""]], strict=False)]
+    return Grid(["Predictors", SSE] * 2, rows, "lrlr")
+
+
+@form
+def subsets(study: Study) -> Iterator[Step]:
+    if len(terms(study.fit)) <= MOST_TERMS:  # of more, each part gives the few that it needs
+        yield Ask(
+            "The table gives {{ SSE }} for each choice of predictors. Every model has an intercept, so that with "
+            "no predictor {{ SSE }} is {{ SST }}."
+        )
+        yield OnSheet(sse_table(study, [(), *all_models(study)]))
+
+
+@form
+def two_anova(study: Study) -> Iterator[Step]:
+    """The full model's table. A part adds that of the smaller model which it is about."""
+    study.shown.add("anova")
+    yield from the_model(study)
+    yield OnSheet(anova_table(study, "Analysis of variance of the full model"))
+
+
+def reduced_anova(study: Study, model: Columns) -> Iterator[Step]:
+    if (flag := f"anova of {model}") not in study.shown:
+        study.shown.add(flag)
+        rows: list[Sequence[Cell]] = [
+            ["Regression", len(model), Value(extra_ss(study, model, ()))],
+            ["Error", error_df(study, model), Value(sse_of(study, model))],
+        ]
+        caption = Say("Analysis of variance of the model with {{ it }} alone", it=described(study, model))
+        foot: list[Cell] = ["Total", *map(Value, study.named("dfT SST"))]
+        yield OnSheet(Grid(["Source", "df", "Sum of squares"], rows, foot=foot, caption=caption))
