@@ -3,6 +3,8 @@
 import random
 from xml.etree import ElementTree
 
+import pytest
+
 from render import document as doc
 from render.html import to_html
 from render.pdf import typeset
@@ -56,6 +58,7 @@ def any_documents(count):
         yield doc.Document(draw.choice(("", "Title")), blocks, cover=draw.choice((None, doc.Cover())))
 
 
+@pytest.mark.parametrize("engine", ["pdflatex", "typst"], indirect=True)
 def test_any_document_is_set_whole_and_apart_from_the_others(engine, read_pdf):
     for seed, pdf in enumerate(typeset(list(any_documents(15)), engine)):
         text = read_pdf(pdf)
