@@ -211,6 +211,7 @@ class Writer:
 def paper(document: Document) -> str:
     writer = Writer(document)
     opening = writer.cover(document.cover) if document.cover else writer.masthead()
+    opening += "" if layout.uses_margin(document.blocks) else r"\nomargin"
     running = r"{\strong Memorandum}\enspace{}" * document.memo + escape(layout.running_title(document))
     arguments = (*_PAPERS[document.paper], running, escape(document.code))
     return Scope("paper", arguments, (opening, *writer.blocks(document.blocks))).dumps()

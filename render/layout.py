@@ -77,6 +77,16 @@ def headings(blocks: tuple[Block, ...]) -> Iterator[doc.Heading]:
             yield from headings(block.blocks)
 
 
+def uses_margin(blocks: tuple[Block | doc.Line, ...]) -> bool:
+    """Whether there are marks or ticks. Without any, as in a book of proofs, the text takes the margin's room."""
+    return any(
+        getattr(block, "ticks", ())
+        or getattr(block, "marks", None) is not None
+        or uses_margin(block.lines if isinstance(block, doc.Chain) else getattr(block, "blocks", ()))
+        for block in blocks
+    )
+
+
 def in_rows(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 

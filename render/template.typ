@@ -15,6 +15,7 @@
 #let fill(body) = layout(region => shrunk(body, region.width))
 
 // The margin: marks, totals and ticks.
+#let marginless(body) = block(width: 100% + gutter, body)
 #let margin(body) = h(1fr) + sym.wj + box(width: 0pt, box(width: gutter, align(right, body)))
 #let tick(label) = box(width: 27pt, align(left, text(9pt, {
   let mark = text(font: "New Computer Modern Math", "✓") + h(1pt) + label
@@ -66,8 +67,8 @@
   body
 })
 #let reason(width, body) = box(width: width, par(leading: 5pt, fine(body)))
-#let chain(keep, room, left-side, ..steps) = shown(keep, whole: steps.pos().len() < 3, context {
-  let (reasons, indent, opening) = (0.36 * room, measure(left-side).width, left-side)
+#let chain(keep, room, reasons, left-side, ..steps) = shown(keep, whole: steps.pos().len() < 3, context {
+  let (indent, opening) = (measure(left-side).width, left-side)
   if indent > 0.36 * (room - 14pt) {
     block(sticky: true, par(left-side))
     (indent, opening) = (1.5em.to-absolute(), none)
@@ -106,8 +107,8 @@
 #let title(depth, body) = block(above: (22pt, 18pt, 14pt).at(depth - 1), below: 10pt, sticky: true, {
   text((14.4pt, 12pt, 10.95pt).at(depth - 1), weight: "bold", body)
 })
-#let entry(depth, target, body) = block(
-  above: if depth == 1 { 12pt } else { 7pt }, below: 7pt, width: 100% + gutter, inset: (left: (depth - 1) * 14pt, right: 2em), {
+#let entry(depth, target, room, body) = block(
+  above: if depth == 1 { 12pt } else { 7pt }, below: 7pt, width: room, inset: (left: (depth - 1) * 14pt, right: 2em), {
     link(target, if depth == 1 { strong(body) } else { body })
     box(width: 1fr, repeat(gap: 4pt)[.])
     sym.wj + box(width: 0pt, box(width: 2em, align(right, context counter(page).at(target).first())))

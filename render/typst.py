@@ -14,10 +14,10 @@ from render.maths.typst import quoted, to_typst
 from render.svg import picture
 from render.tables import all_rows, natural_width, table_pages
 
-_PAPERS = {"a4": ("a4", 433.3), "letter": ("us-letter", 450)}  # and the points across the text
+_PAPERS = {"a4": ("a4", 495.3), "letter": ("us-letter", 512)}  # and the points between the margins
 _STYLES = {"strong": "strong", "emphasis": "emph", "code": 'text.with(font:"DejaVu Sans Mono",size:0.85em)'}
 _SIDES = {"l": "left", "c": "center", "r": "right", "start": "left", "middle": "center", "end": "right"}
-_EM = 10.95
+_EM, _GUTTER = 10.95, 62
 
 
 def _call(name: str, *arguments: object) -> str:
@@ -66,7 +66,9 @@ class Writer:
         self.headings = list(layout.headings(document.blocks))
         self.anchors = layout.anchors(self.headings)
         self.headings_written = 0
-        self.room = _PAPERS[document.paper][1]
+        self.has_margin = layout.uses_margin(document.blocks)
+        self.width = _PAPERS[document.paper][1]
+        self.room = self.width - _GUTTER * self.has_margin
 
     def label(self, name: object) -> str:
         return f"<p{self.serial}-{name}>"
@@ -140,7 +142,7 @@ class Writer:
             case doc.Contents():
                 for count, entry in enumerate(self.headings, 1):
                     words = self.rich(layout.unlinked(entry.text))
-                    yield _call("entry", min(max(entry.level, 1), 3), self.label(count), words)
+                    yield _call("entry", min(max(entry.level, 1), 3), self.label(count), f"{self.width}pt", words)
             case doc.PageBreak():
                 yield "colbreak(weak:true)"  # unlike pagebreak, it may stand inside a block
 
@@ -151,6 +153,7 @@ class Writer:
     def chain(self, chain: doc.Chain, keep: bool) -> str:
         left = chain.left.tex if chain.left else ""
         room = self.room - 32 - min(shape(left).width * _EM * 1.1, 0.36 * self.room)
+        reasons = self.room * (0.36 if self.has_margin else 0.44)
         steps = []
         for line in chain.lines or (doc.Line(Math("")),):
             tex = line.math.tex if line.math else "=" * bool(left) + "{}"
@@ -158,10 +161,10 @@ class Writer:
             math += "" if line.math else f"+missing({self.room:.0f}pt)"
             math += '+" "+' + self.rich(line.after, room) if line.after else ""
             estimate = shape(tex).width + layout.rich_width(line.after) + 99 * (line.math is None)
-            reason = self.rich(line.reason, 0.36 * self.room) if line.reason else None
+            reason = self.rich(line.reason, reasons) if line.reason else None
             steps.append(_array(round(estimate), math, reason, _ticks(line.ticks)))
         opening = _math(left, self.room - 15, display=True) if left else "[]"
-        return _call("chain", keep, f"{self.room:.1f}pt", opening, *steps)
+        return _call("chain", keep, f"{self.room:.1f}pt", f"{reasons:.1f}pt", opening, *steps)
 
     def table(self, table: doc.Table, keep: bool) -> Iterator[str]:
         pages = table_pages(table)
@@ -209,7 +212,8 @@ class Writer:
         blocks = document.blocks
         while blocks[-1:] == (doc.PageBreak(),):  # it would leave an empty last page
             blocks = blocks[:-1]
-        body = f"{self.opening(document.cover)}+{self.blocks(blocks)}"
+        text = self.blocks(blocks) if self.has_margin or not blocks else _call("marginless", self.blocks(blocks))
+        body = f"{self.opening(document.cover)}+{text}"
         size = quoted(_PAPERS[document.paper][0])
         label = quoted("xy"[self.serial % 2] + "1")  # a prefix unlike the last paper's, and then the page's number
         return "#" + _call("paper", size, label, running, _string(document.code), self.label("end"), body)
