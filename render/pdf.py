@@ -37,6 +37,13 @@ def choose_engine(name: str | None, text: str = "") -> str:
     return name
 
 
+def engine_for(name: str | None, documents: Sequence[Document]) -> str:
+    """As `choose_engine`, for the very characters that these documents print."""
+    from render.latex import paper
+
+    return choose_engine(name, "" if name else "".join(map(paper, documents)))
+
+
 def unprintable(text: str, engine: str) -> list[str]:
     """The characters of this text for which the engine has no font."""
     if engine != "typst":

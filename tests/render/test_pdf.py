@@ -29,7 +29,7 @@ from render.document import (
 )
 from render.errors import RenderError
 from render.maths import math_text
-from render.pdf import choose_engine, join, typeset, unprintable
+from render.pdf import choose_engine, engine_for, join, typeset, unprintable
 
 NAMES = ["Ṱhanyani Muḓau", "Trần Thị Hương", "O'Neill & Co", "Łukasz Şahin Ștefan", "Ọláṣẹ́", "ḽṋṅ Đặng"]
 SIGNS = ["β − ° € “a” ‘b’ ½ ≤ x̄", "--", "---", "<<", ">>", "?`", "!`", ",,", "``a''", "‘‘a’’", "–-", "[1]", "*", "^^5c"]
@@ -157,9 +157,10 @@ def test_an_answer_may_run_to_many_pages(program, read_pdf):
     assert read_pdf(*typeset([Document("Long", (Answer((table,)),))], "pdflatex")).count("row") == 1300
 
 
-def test_the_engine_is_chosen_for_the_text(program, read_pdf, monkeypatch):
+def test_the_engine_is_chosen_for_the_text(program, specimens, read_pdf, monkeypatch):
     program("pdflatex")
-    assert choose_engine(None, " ".join(NAMES)) == "pdflatex"
+    assert choose_engine(None, " ".join(NAMES)) == engine_for(None, [specimens["paper"]()]) == "pdflatex"
+    assert engine_for(None, [Document("Test", (Paragraph(("Иван",)),))]) == "typst"
     for name in ("Иван Петров", "Νίκος"):
         assert name in read_pdf(*typeset([Document(name, ())], choose_engine(None, name)))
     monkeypatch.setenv("PATH", "")
