@@ -58,7 +58,7 @@ def _tidy_slopes(order: Order, wanted: Vector, xs: Sequence[Measured], grid: Gri
                 and (dot(tidy, totals) + shift * quantum * totals[j]) % modulus == 0
             ):
                 return [b + shift * quantum * (i == j) for i, b in enumerate(tidy)]
-    if xs[-1].grid is BINARY:
+    if xs[-1].grid is BINARY and order.n % 2:
         return tidy  # two groups of an odd number of rows may leave no choice
     raise Unsuitable(f"the mean of {order.n} responses would not be tidy")
 
