@@ -15,13 +15,17 @@ from exercises.study import Study
 from render.plot import Bars, Curve, Label, Plot, Points, Rule
 
 MOST_BARS, MOST_JOINED, MOST_LABELS = 120, 60, 3
-ORDER = "observation number"
+ORDER, FITTED = "observation number", "fitted value"
 
 
 def plotting_position(course: Course, rank: int, n: int) -> Fraction:
     """The area to the left of a rank's normal score."""
     offset = Fraction(3, 8) if course.cut_offs.normal_scores == "blom" else Fraction(1, 2)
     return (rank - offset) / (n + 1 - 2 * offset)
+
+
+def normal_score(course: Course, rank: int, n: int) -> float:
+    return -quantile("z", float(plotting_position(course, rank, n)))
 
 
 def leverage_limit(study: Study) -> Fraction:
@@ -49,7 +53,7 @@ def _steady(values: Array) -> list[float]:
 def normal_scores(study: Study) -> Plot:
     """The scores are on the vertical axis, with the line that normal residuals would follow."""
     n, residuals = study.fit.n, sorted(map(float, study.fit.e))
-    scores = [-quantile("z", float(plotting_position(study.course, rank, n))) for rank in range(1, n + 1)]
+    scores = [normal_score(study.course, rank, n) for rank in range(1, n + 1)]
     spread, centre = np.dot(residuals, scores) / np.dot(scores, scores), np.mean(residuals)
     ends = np.array([scores[0], scores[-1]])
     layers = (Curve(pairs(_steady(centre + spread * ends), ends), "dashed"), Points(pairs(residuals, scores)))
@@ -62,6 +66,18 @@ def residuals_in_order(study: Study) -> Plot:
     return Plot(
         (Rule(0), *joined, Points(points)), ORDER, "residual", "Plot of the residuals in the order of the rows."
     )
+
+
+def residuals_against(study: Study, j: int = 0) -> Plot:
+    """Against predictor j, or for 0 the fitted values."""
+    fit, label = study.fit, study.sample.variables[j].label if j else FITTED
+    xs = fit.design.predictors[j - 1].values if j else fit.fitted
+    return Plot((Rule(0), Points(pairs(xs, fit.e))), label, "residual", f"Plot of the residuals against {label}.")
+
+
+def residual_sizes(study: Study) -> Plot:
+    points = Points(pairs(study.fit.fitted, map(abs, study.fit.e)))
+    return Plot((points,), FITTED, "absolute residual", "Plot of the absolute residuals against the fitted values.")
 
 
 def _by_row(values: Sequence[float], limit: float, name: str) -> Plot:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -57,6 +58,34 @@ _JUDGED_AT_POINT: dict[str, Callable[[Judge, Point], float]] = {
 }
 
 
+class Refit(NamedTuple):
+    """A row against the fit that is really made without it, which owes nothing to the book's shortcuts."""
+
+    whole: Judge
+    rest: Judge
+    e: float
+    miss: float  # y less its prediction from the other rows
+    reach: float  # that prediction's variance, in units of σ²
+
+
+@lru_cache(maxsize=16)
+def refitted(judge: Judge, row: int) -> Refit:
+    rest, point = judge.without(row), [column.values[row - 1] for column in judge.design.predictors]
+    return Refit(judge, rest, judge.e[row - 1], judge.y[row - 1] - rest.predict(point), rest.leverage(point))
+
+
+_JUDGED_BY_REFIT: dict[str, Callable[[Refit], float]] = {
+    "del": lambda it: it.miss,
+    "SSE_del": lambda it: it.rest.sse,
+    "s_del": lambda it: it.rest.s,
+    "rstud": lambda it: it.miss / (it.whole.s * (1 + it.reach) ** 0.5),
+    "tdel": lambda it: it.miss / (it.rest.s * (1 + it.reach) ** 0.5),
+    # By Pythagoras, the squared distance between the two sets of fitted values.
+    "D": lambda it: (it.rest.sse + it.miss**2 - it.whole.sse) / (it.whole.p * it.whole.mse),
+    "DFFITS": lambda it: (it.miss - it.e) / (it.rest.s * (it.reach / (1 + it.reach)) ** 0.5),
+}
+
+
 def supplied(fit: Fit | Judge, symbol: Symbol, point: Point) -> Any:
     """The value that a fit holds for a symbol, a whole column for a running index, or None."""
     name, index = symbol.name, symbol.index
@@ -87,6 +116,10 @@ def judged(judge: Judge, node: Term, point: Point, known: Callable[[Term], float
         return float(_JUDGED[node.name](judge))
     if node.name in _JUDGED_AT_POINT:
         return _JUDGED_AT_POINT[node.name](judge, point)
+    if isinstance(node.index, int) and node.name == "zres":
+        return float(judge.e[node.index - 1] / judge.s)
+    if isinstance(node.index, int) and node.name in _JUDGED_BY_REFIT:
+        return float(_JUDGED_BY_REFIT[node.name](refitted(judge, node.index)))
     if (match := _NUMBERED.fullmatch(node.name)) and match[1] in ("se_b", "t_b"):
         return float((judge.se if match[1] == "se_b" else judge.t)[int(match[2]) - 1 + judge.design.intercept])
     value = supplied(judge, node, point)

@@ -1,4 +1,4 @@
-"""The correlations of the response and the predictors."""
+"""How the predictors are related, and the other forms that only diagnostics use."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -27,6 +27,11 @@ def correlation(study: Study, i: int, j: int) -> Symbol:
     return study.measure(f"r{i or 'y'}_{j}", f"r_{{{i or 'y'}{',' * (j > 9)}{j}}}", of)
 
 
+def auxiliary_r_squared(study: Study, j: int) -> Symbol:
+    """Of predictor j on all the others."""
+    return study.measure(f"R2_x{j}", f"R^2_{{{j}}}", lambda fit: fit.explaining(j).r2)
+
+
 @form
 def corr(study: Study) -> Iterator[Step]:
     letters = [Symbol("y", "y"), *study.sample.letters]
@@ -37,3 +42,18 @@ def corr(study: Study) -> Iterator[Step]:
     rows = [[letter, *(cell(i, j) for j in range(len(letters)))] for i, letter in enumerate(letters)]
     yield Ask("Their correlation matrix is as follows.")
     yield OnSheet(Grid(["", *letters], rows))
+
+
+@form
+def auxiliary_r2(study: Study) -> Iterator[Step]:
+    values = [Value(auxiliary_r_squared(study, j)) for j in range(1, study.fit.k + 1)]
+    yield Ask(
+        "Regressing each predictor on the other{{ plural }} gives these values of $R^2$.",
+        plural="s" * (study.fit.k > 2),
+    )
+    yield OnSheet(Grid(["Predictor", *study.sample.letters], [[Symbol("R2_xj", "R^2_j"), *values]]))
+
+
+@form
+def two_fits(study: Study) -> Iterator[Step]:
+    yield from ()  # each part names its own row, and gives the fit without it

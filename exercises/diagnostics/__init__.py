@@ -1,0 +1,1 @@
+"""What the questions on diagnostics share. A straight line is the case of one predictor."""
