@@ -106,6 +106,8 @@ def _r2(order: Order, story: Story, dice: Dice) -> float:
         return dice.uniform(0.975, 0.992)  # about zero, not about the mean
     if order.shape in ("quadratic", "exponential", "power") or {"curvature", "lack-of-fit"} & set(order.shows):
         return dice.uniform(0.88, 0.98)
+    if "influential" in order.shows:
+        return dice.uniform(0.6, 0.8)  # in a closer fit the far row would seem to lie on the line
     return 0.97 - (0.12 if story.certain else 0.45) * sqrt(dice.random() ** 3)
 
 

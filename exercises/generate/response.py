@@ -87,7 +87,7 @@ def _pins(plan: Plan, h: Vector, df: int, dice: Dice) -> dict[int, float]:
     far = rows[-1]
     per_square = h[far] / (1 - h[far] + 1e-9) / (n - df)  # Cook's distance for each unit of the squared residual
     if "influential" in shows:
-        pins[far] = min(sqrt(dice.uniform(1.6, 3.5) / per_square), 1.8)
+        pins[far] = min(sqrt(dice.uniform(2.2, 4.5) / per_square), 1.8)
     if "high-leverage" in shows:
         pins[far] = sqrt(dice.uniform(0.02, 0.4) * min(least_cooks_limit(n), 0.44) / per_square)
     if "outlier" in shows:
