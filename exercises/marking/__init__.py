@@ -1,12 +1,8 @@
-"""Marking from a key."""
+"""Marking with follow-through, from the key alone."""
 
-from collections.abc import Sequence
-from typing import Any
+from exercises.marking.marked import Marked, mark
+from exercises.marking.question import Mark, mark_question
+from exercises.marking.reworking import rework
+from exercises.marking.scripts import blank_table
 
-from exercises.tables import Student, write_csv
-
-
-def blank_table(variant: dict[str, Any], students: Sequence[Student]) -> bytes:
-    parts = [part for question in variant["questions"] for part in question["parts"]]
-    fields = [answer["field"] for part in parts for answer in part["answers"]]
-    return write_csv([["id", "name", *fields], *([it.id, it.name, *[""] * len(fields)] for it in students)])
+__all__ = ["Mark", "Marked", "blank_table", "mark", "mark_question", "rework"]

@@ -1,17 +1,16 @@
-"""key.json: all that marking and reprinting need, whatever the generator later becomes."""
+"""A student's version as plain data, and the same version worked again from that."""
 
-import json
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from math import isfinite
-from pathlib import Path
-from typing import Any
 
 from derive.printing import name_of, plain
 from exercises.choices import Choices
 from exercises.dataset import Dataset
-from exercises.errors import InputError, VerificationError, did_you_mean
+from exercises.errors import VerificationError
+from exercises.key.file import Record
+from exercises.key.scheme import scheme
 from exercises.ordering import Request, settle
 from exercises.paper.reading import read_paper
 from exercises.paper.variants import SetQuestion, Sitting, Variant, WrittenQuestion
@@ -20,9 +19,6 @@ from exercises.results import Calculation, Decision, WorkedPart
 from exercises.sample import Sample
 from exercises.stories import read_story
 from exercises.tables import Student
-
-FORMAT = 1
-Record = dict[str, Any]
 
 
 def _finite(value: float) -> float | None:
@@ -60,62 +56,17 @@ def _question(question: SetQuestion) -> Record:
             {"id": question.id, "number": it.number, "marks": it.marks, "answers": [], "working": []}
             for it in question.parts
         ]
-        return {"model": None, "data": {}, "parts": parts}
+        return {"model": None, "data": {}, "parts": parts, "steps": []}
     dataset = question.study.sample.dataset
     parts = [_part(part) for part in question.parts]
-    return {"model": dataset.model, "data": dataset.data, "choices": question.study.choices.made, "parts": parts}
+    drawn = {"model": dataset.model, "data": dataset.data, "choices": question.study.choices.made}
+    return {**drawn, "parts": parts, **scheme(question)}
 
 
 def record(variant: Variant) -> Record:
     student = variant.student
     questions = [_question(question) for question in variant.questions]
     return {"id": student.id, "name": student.name, "code": variant.code, "questions": questions}
-
-
-def key_text(sitting: Sitting, records: Iterable[str]) -> Iterator[str]:
-    """The file in pieces, a variant to a line, from each variant's JSON."""
-    settled = {number: {"given": plan.given, "story": asdict(plan.story)} for number, plan in sitting.plans.items()}
-    head = {
-        "format": FORMAT,
-        "seed": sitting.seed,
-        "named": sitting.named,
-        "name": sitting.paper.name,
-        "paper": sitting.paper.table,
-        "settled": settled,
-    }
-    yield json.dumps(head)[:-1] + ', "variants": [\n'
-    for i, text in enumerate(records):
-        yield ",\n" * bool(i) + text
-    yield "\n]}\n"
-
-
-def key_path(folder: Path) -> Path:
-    """The key of a build, from its folder, its staff folder or the file itself."""
-    for path in (folder / "staff" / "key.json", folder / "key.json", folder):
-        if path.is_file():
-            return path
-    raise InputError(f"{folder} holds no staff/key.json. Give the folder that betahat build wrote.")
-
-
-def read_key(folder: Path) -> Record:
-    path = key_path(folder)
-    try:
-        key: Record = json.loads(path.read_bytes())
-        version, _, _ = key["format"], key["seed"], key["variants"][0]["questions"]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise InputError(
-            f"{path} is not a key that betahat wrote, or it has been damaged. Restore it from a copy."
-        ) from None
-    if version != FORMAT:
-        raise InputError(f"{path} has format {version}, and this betahat reads format {FORMAT}. Upgrade betahat.")
-    return key
-
-
-def find_variant(key: Record, id: str) -> Record:
-    variants: dict[str, Record] = {variant["id"]: variant for variant in key["variants"]}
-    if id not in variants:
-        raise InputError(f'The key has no student "{id}". {did_you_mean(id, variants)}')
-    return variants[id]
 
 
 def recall(key: Record, stored: Record, mistaken: Mapping[int, Mapping[str, Fraction]] | None = None) -> Variant:
@@ -137,10 +88,10 @@ def recall(key: Record, stored: Record, mistaken: Mapping[int, Mapping[str, Frac
 
 
 def _confirm(worked: WorkedQuestion, stored: Record) -> None:
-    def values(question: Record) -> dict[str, float]:
-        return {answer["field"]: answer["value"] for part in question["parts"] for answer in part["answers"]}
+    def values(parts: Iterable[Record]) -> dict[str, float]:
+        return {answer["field"]: answer["value"] for part in parts for answer in part["answers"]}
 
-    then, now = values(stored), values(_question(worked))
+    then, now = values(stored["parts"]), values(map(_part, worked.parts))
     for field in then.keys() | now.keys():
         if field not in then or field not in now or abs(then[field] - now[field]) > 1e-9 * abs(then[field]):
             raise VerificationError(f"Answer {field} no longer comes out as the key has it.")

@@ -1,0 +1,116 @@
+"""A question's marking scheme as plain data: how each answer comes from earlier ones, rightly or by a slip."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import astuple
+from math import isfinite
+
+from derive.printing import name_of
+from derive.term import Num, Op, Term, is_op, operands
+from exercises.key.file import Record
+from exercises.question import WorkedQuestion
+from exercises.results import Calculation, Decision
+from exercises.routes import routes
+from exercises.spans import loosened, point
+from exercises.study import Study
+from exercises.typesetter import Typesetter
+
+# What each kind of statistic can be, whatever the data. A name may go on after an underscore, as h_6 and SSE_del do.
+_POSSIBLE = {
+    r"R2_adj": (None, 1),
+    r"r\d*|rho": (-1, 1),
+    r"R2|r2|h|Phi": (0, 1),
+    r"VIF\d*": (1, None),
+    r"SS(x\d*|y|[A-Z]+)|MS[A-Z]+|PRESS|s[xy]?|s2|se|sd|var|sigma2?|F\d*|D|df[A-Z]*|n|abs": (0, None),
+}
+
+
+def scheme(question: WorkedQuestion) -> Record:
+    """`known` has the span of all that the steps use and no field asks for: the givens, and the unmarked steps."""
+    study, setter = question.study, Typesetter(question.study)
+    items = [item for part in question.parts for item in part.items if isinstance(item, Calculation | Decision)]
+    upper_limits = {it.step.limit for it in items if isinstance(it, Decision) and it.step.tail == "upper"}
+    steps = [
+        _decision(item, setter) if isinstance(item, Decision) else _calculation(item, setter, upper_limits)
+        for item in items
+        if item.field or isinstance(item, Calculation)
+    ]
+    asked = {step.get("name") for step in steps if "field" in step}
+    used = {name_of(operand): operand for item in items for term in _terms(item) for operand in operands(term)}
+    course = study.course
+    return {
+        "rounding": {"working": astuple(course.rounding), "final": astuple(course.final_rounding)},
+        "decimal_mark": course.decimal_mark,
+        "known": {name: _span(study, operand) for name, operand in used.items() if name not in asked},
+        "steps": steps,
+    }
+
+
+def _terms(item: Calculation | Decision) -> tuple[Term, ...]:
+    if isinstance(item, Decision):
+        return item.step.statistic, item.step.limit
+    return item.quantity, *item.routes, *(slip.formula for slip in item.slips)
+
+
+def _span(study: Study, operand: Term) -> float | list[float]:
+    span = study.known.get(name_of(operand))
+    if span is None or not isfinite(span.high):
+        span = loosened(point(study[operand]), study.course.rounding)
+    return span.low if span.low == span.high else list(span)
+
+
+def _formula(term: Term) -> object:
+    """A number, a name, or an operation and its arguments in a list."""
+    if isinstance(term, Num):
+        return int(term.value) if term.value.denominator == 1 else float(term.value)
+    return [term.op, *map(_formula, term.args)] if isinstance(term, Op) and term.op != "sum" else name_of(term)
+
+
+def _calculation(item: Calculation, setter: Typesetter, upper_limits: set[Term]) -> Record:
+    study, name = setter.study, name_of(item.quantity)
+    is_symmetric = name in study.look_ups and study.look_ups[name][0] in ("t", "z")
+    step = {
+        "name": name,
+        "field": item.field,
+        "marks": len(item.ticks) if item.field else 0,
+        "label": setter.tex(item.quantity),
+        "formula": item.formula and item.field and setter.tex(item.formula),
+        "unit": item.unit,
+        "routes": list(map(_formula, item.routes)),
+        "slips": [{"id": slip.id, "cause": slip.cause, "formula": _formula(slip.formula)} for slip in item.slips],
+        "implies": dict(_implied(item, study)),
+        "possible": _possible(item, study),
+        "unsigned": is_symmetric and item.quantity not in upper_limits,
+    }
+    return {key: value for key, value in step.items() if value}
+
+
+def _implied(item: Calculation, study: Study) -> Iterator[tuple[str, object]]:
+    """What it can stand in for: one who has found s may use s² wherever the memo has MSE."""
+    for operand in operands(item.formula) if item.formula else ():
+        for route in routes(operand, study.book):
+            if list(map(name_of, operands(route))) == [name_of(item.quantity)] and name_of(route) != name_of(operand):
+                yield name_of(operand), _formula(route)
+
+
+def _possible(item: Calculation, study: Study) -> tuple[int | None, int | None] | None:
+    name = name_of(item.quantity)
+    for pattern, (least, most) in _POSSIBLE.items():
+        fits = (least is None or least <= item.value) and (most is None or item.value <= most)
+        if fits and re.fullmatch(rf"({pattern})(_.*)?'*", name):
+            return least, most
+    is_positive = name in study.look_ups or (item.formula is not None and is_op(item.formula, "sqrt", "abs"))
+    return (0, None) if is_positive and item.value >= 0 else None
+
+
+def _decision(item: Decision, setter: Typesetter) -> Record:
+    step = item.step
+    return {
+        "field": item.field,
+        "marks": step.marks,
+        "label": setter.tex(step.statistic),
+        "statistic": _formula(step.statistic),
+        "limit": _formula(step.limit),
+        "tail": step.tail,
+        "verdicts": step.verdicts,
+    }

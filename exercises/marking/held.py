@@ -1,0 +1,59 @@
+"""The values that a student may be holding, and what a stored formula makes of them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice, product
+from math import isfinite
+from typing import Any, NamedTuple
+
+from exercises.spans import SPANS, Span, hull
+
+MOST_WAYS = 256  # of combining a formula's operands; only a script full of blanks and errors comes near it
+
+
+class Held(NamedTuple):
+    span: Span
+    errors: frozenset[str] = frozenset()  # the fields whose wrong answers it rests on
+    barred: bool = False  # it rests on an impossible or trivialising value
+
+
+def _names(formula: Any) -> Iterator[str]:
+    if isinstance(formula, str):
+        yield formula
+    elif isinstance(formula, list):
+        for argument in formula[1:]:
+            yield from _names(argument)
+
+
+def _span(formula: Any, operands: Mapping[str, Held]) -> Span:
+    if isinstance(formula, list):
+        span: Span = SPANS[formula[0]](*[_span(argument, operands) for argument in formula[1:]])
+        return span
+    return operands[formula].span if isinstance(formula, str) else Span(formula, formula)
+
+
+def outcomes(formulas: Iterable[Any], held: Mapping[str, Sequence[Held]]) -> list[Held]:
+    """What each formula gives from each choice among the values held, wherever that is defined."""
+    found = []
+    for formula in formulas:
+        names = list(dict.fromkeys(_names(formula)))
+        for way in islice(product(*(held[name] for name in names)), MOST_WAYS):
+            with suppress(ArithmeticError):
+                span = _span(formula, dict(zip(names, way, strict=True)))
+                if isfinite(span.high - span.low):
+                    errors = frozenset[str]().union(*(it.errors for it in way))
+                    found.append(Held(span, errors, any(it.barred for it in way)))
+    return found
+
+
+def merged(values: Iterable[Held]) -> list[Held]:
+    """With those that overlap, and rest on the same errors, as one."""
+    kept: list[Held] = []
+    for value in values:
+        for i, other in enumerate(kept):
+            if other[1:] == value[1:] and other.span.meets(value.span):
+                kept[i] = other._replace(span=hull([other.span, value.span]))
+                break
+        else:
+            kept.append(value)
+    return kept

@@ -1,0 +1,200 @@
+"""Marks one question as a person would: down the script, working each answer again from the student's own."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import inf
+from typing import Literal, TypeAlias
+
+from exercises.key import Record
+from exercises.marking.entries import decision_in, numbers_in
+from exercises.marking.held import Held, merged, outcomes
+from exercises.rounding import Rounding, exact_decimals, rounded
+from exercises.spans import Span, accepted, hull, loosened, point
+from exercises.tables import is_missing
+
+Verdict: TypeAlias = Literal["right", "follows", "slip", "wrong", "blank"]
+VERDICTS: tuple[Verdict, ...] = ("right", "follows", "slip", "wrong", "blank")
+FILLER = 3  # a number given wrongly for this many different answers was not worked out
+_NOISE = 1e-12  # a spreadsheet keeps 15 digits
+
+
+@dataclass(frozen=True)
+class Mark:
+    field: str
+    label: str  # LaTeX for the quantity, or for the statistic that a decision is about
+    out_of: int
+    expected: str
+    formula: str = ""  # LaTeX
+    choices: tuple[str, ...] = ()  # a decision's two verdicts
+    typed: str = ""
+    verdict: Verdict = "blank"
+    advice: str = ""
+    slips: tuple[tuple[str, str], ...] = ()  # each id with its cause
+    readable: bool = True
+
+    @property
+    def marks(self) -> int:
+        return self.out_of if self.verdict in ("right", "follows") else 0
+
+
+def mark_question(question: Record, answers: Mapping[str, str]) -> list[Mark]:
+    """A Mark for each of the question's fields, in order. With no answers it lists the fields, all blank."""
+    if not question["steps"]:
+        return []
+    marker = _Marker(question, answers)
+    marks = [marker.decide(step) if "tail" in step else marker.calculate(step) for step in question["steps"]]
+    return [mark for mark in marks if mark]
+
+
+def _holds(span: Span, value: float) -> bool:
+    return span.low - _NOISE * abs(value) <= value <= span.high + _NOISE * abs(value)
+
+
+def _possible(step: Record) -> Span:
+    least, most = step.get("possible", (None, None))
+    return Span(-inf if least is None else least, inf if most is None else most)
+
+
+def _bounds(step: Record) -> str:
+    least, most = _possible(step)
+    if most == inf:
+        return "it cannot be negative" if least == 0 else f"it cannot be below {least}"
+    return f"it cannot be above {most}" if least == -inf else f"it must lie between {least} and {most}"
+
+
+def _yours(values: Iterable[Held]) -> str:
+    fields = sorted(min((value.errors for value in values), key=len))
+    return f"your answer to {' and '.join(fields)}" if fields else ""
+
+
+class _Marker:
+    def __init__(self, question: Record, answers: Mapping[str, str]) -> None:
+        self.working, self.final = (Rounding(*question["rounding"][which]) for which in ("working", "final"))
+        self.decimal_mark = question["decimal_mark"]
+        self.key = {answer["field"]: answer for part in question["parts"] for answer in part["answers"]}
+        self.typed = {field: "" if is_missing(text := answers.get(field, "")) else text.strip() for field in self.key}
+        asked = [step for step in question["steps"] if "field" in step and "name" in step]
+        self.numbers = {
+            step["field"]: numbers_in(self.typed[step["field"]], step.get("unit", ""), "unsigned" in step)
+            for step in asked
+        }
+        spans = {name: Span(*it) if isinstance(it, list) else point(it) for name, it in question["known"].items()}
+        spans |= {step["name"]: loosened(point(self.key[step["field"]]["value"]), self.working) for step in asked}
+        self.held = {name: [Held(span)] for name, span in spans.items()}
+        self.fillers = self._fillers()
+
+    def _fillers(self) -> set[Fraction]:
+        stands_for = defaultdict(set)
+        for field, readings in self.numbers.items():
+            if readings and not _holds(self._range(field), float(readings[0])):
+                stands_for[readings[0]].add(self.key[field]["value"])
+        return {number for number, values in stands_for.items() if len(values) >= FILLER}
+
+    def _range(self, field: str) -> Span:
+        """Where a divisor is too near zero for a range, only the exact value is right; the rest may yet follow."""
+        answer = self.key[field]
+        if answer["low"] is None or answer["high"] is None:
+            return accepted(point(answer["value"]), self.final, self.working)
+        return Span(answer["low"], answer["high"])
+
+    def _giving(self, values: Iterable[Held], number: Fraction) -> list[Held]:
+        """Those that may be written as this number."""
+        return [it for it in values if _holds(accepted(it.span, self.final, self.working), float(number))]
+
+    def _carried(self, value: Held, number: Fraction) -> Held:
+        """One who writes this number may go on with it, or with the further digits that their calculator holds."""
+        written, decimals = float(number), exact_decimals(number)
+        half = 0 if decimals is None else 0.5 * 10.0 ** -max(decimals, self.final.places(number))
+        low, high = max(value.span.low, written - half), min(value.span.high, written + half)
+        span = hull([point(written), Span(low, high)]) if low <= high else point(written)
+        return value._replace(span=loosened(span, self.working))
+
+    def calculate(self, step: Record) -> Mark | None:
+        name, possible = step["name"], _possible(step)
+        earlier = self.held[name]  # a quantity that is asked for twice may be copied
+        own = [
+            it if it.span.meets(possible) else it._replace(barred=True)
+            for it in outcomes(step.get("routes", ()), self.held) + earlier
+        ]
+        mark, carried = self._judge(step, own) if "field" in step else (None, [])
+        if carried:
+            self.held[name] = merged(carried + [it for it in earlier if it.errors])
+        else:
+            self.held[name] = merged(it._replace(span=loosened(it.span, self.working)) for it in own)
+        for other, formula in step.get("implies", {}).items():
+            self.held[other] = merged(self.held[other] + outcomes([formula], self.held))
+        return mark
+
+    def _judge(self, step: Record, own: Sequence[Held]) -> tuple[Mark, list[Held]]:
+        """The mark, and what the student goes on with."""
+        field = step["field"]
+        expected = self.working(Fraction(f"{self.key[field]['value']:.15g}")).text.replace(".", self.decimal_mark)
+        mark = Mark(field, step["label"], step["marks"], expected, step.get("formula", ""), typed=self.typed[field])
+        if not mark.typed:
+            return mark, []
+        if not self.numbers[field]:
+            return replace(mark, verdict="wrong", advice="This could not be read as a number.", readable=False), []
+        judged = {number: self._explain(step, own, mark, number) for number in self.numbers[field]}
+        right = self.key[field]["value"]
+        number = min(judged, key=lambda it: (VERDICTS.index(judged[it][0].verdict), abs(float(it) - right)))
+        mark, sources = judged[number]
+        return mark, [self._carried(source, number) for source in sources]
+
+    def _explain(self, step: Record, own: Sequence[Held], mark: Mark, number: Fraction) -> tuple[Mark, list[Held]]:
+        """The kindest account of how the student came by this number."""
+        matching, error = self._giving(own, number), frozenset([mark.field])
+        if _holds(right := self._range(mark.field), float(number)):
+            return replace(mark, verdict="right"), [Held(right), *(it for it in matching if it.errors)]
+        is_possible = _holds(_possible(step), float(number))
+        is_barred = not is_possible or number in self.fillers
+        if not is_barred and (fair := [it for it in matching if not it.barred]):
+            source = _yours(fair) or "an earlier answer as you rounded it. Keep more digits in your working"
+            return replace(mark, verdict="follows", advice=f"This follows from {source}."), fair
+
+        slips, sources = self._slips(step, number)
+        advice = [f"It seems that {', or that '.join(slips.values())}."] if slips else []
+        if not is_possible:
+            advice.append(f"The value is impossible, as {_bounds(step)}, so nothing follows from it.")
+        elif matching and not slips and (source := _yours(matching)):
+            advice.append(f"This comes from {source}, but an impossible or trivial value earns no follow-through.")
+        elif not slips and self._is_rounded(mark.field, number):
+            advice.append("This is rounded further than the paper allows.")
+        is_trivial = not slips and (bool(matching) or number == 0 or number in _possible(step))
+        return (
+            replace(mark, verdict="slip" if slips else "wrong", advice=" ".join(advice), slips=tuple(slips.items())),
+            [Held(it.span, error, is_barred or is_trivial) for it in sources or [Held(Span(-inf, inf))]],
+        )
+
+    def _slips(self, step: Record, number: Fraction) -> tuple[dict[str, str], list[Held]]:
+        """The cause of each slip that gives this number from the student's own values, and what those slips give."""
+        causes, sources = {}, []
+        for slip in step.get("slips", ()) if number not in self.fillers else ():
+            if found := self._giving((it for it in outcomes([slip["formula"]], self.held) if not it.barred), number):
+                causes[slip["id"]] = slip["cause"]
+                sources += found
+        return causes, sources
+
+    def _is_rounded(self, field: str, number: Fraction) -> bool:
+        decimals = exact_decimals(number)
+        return bool(number) and rounded(Fraction(self.key[field]["value"]), decimals or 0).value == number
+
+    def decide(self, step: Record) -> Mark:
+        field, verdicts = step["field"], tuple(step["verdicts"])
+        beyond = bool(self.key[field]["value"])
+        mark = Mark(field, step["label"], step["marks"], verdicts[not beyond], "", verdicts, self.typed[field])
+        if not mark.typed:
+            return mark
+        if (said := decision_in(mark.typed, verdicts)) is None:
+            advice = f'This could not be read as "{verdicts[0]}" or "{verdicts[1]}".'
+            return replace(mark, verdict="wrong", advice=advice, readable=False)
+        statistic = {"two": ["abs", step["statistic"]], "lower": ["neg", step["statistic"]]}.get(step["tail"])
+        excesses = outcomes([["-", statistic or step["statistic"], step["limit"]]], self.held)
+        agreeing = [it for it in excesses if (it.span.high > 0 if said else it.span.low <= 0)]
+        if said == beyond:
+            advice = "" if agreeing else "This is the right decision, though your own figures point the other way."
+            return replace(mark, verdict="right", advice=advice)
+        if fair := [it for it in agreeing if not it.barred]:
+            return replace(mark, verdict="follows", advice=f"This follows from {_yours(fair) or 'your own figures'}.")
+        return replace(mark, verdict="wrong", advice="Compare the statistic with its limit again.")

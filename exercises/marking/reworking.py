@@ -1,0 +1,93 @@
+"""A student's memo worked again from their wrong values, for marking a script on paper."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from exercises import key as keys
+from exercises.errors import InputError, VerificationError, did_you_mean
+from exercises.key import Record
+from exercises.marking.entries import numbers_in
+from exercises.marking.question import Mark, mark_question
+from exercises.marking.reports import label
+from exercises.marking.scripts import Roll
+from render import document as doc
+
+
+def _step(variant: Record, name: str) -> tuple[int, Record]:
+    """The question and the first calculation that go by this field or quantity."""
+    steps = [
+        (number, step)
+        for number, question in enumerate(variant["questions"], 1)
+        for step in question["steps"]
+        if "name" in step
+    ]
+    ways = (lambda step: step.get("field"), lambda step: step["name"], lambda step: _short(step.get("field", "")))
+    for way in ways:
+        if found := [(number, step) for number, step in steps if way(step) == name]:
+            if len({(number, step["name"]) for number, step in found}) > 1:
+                fields = " or ".join(step["field"] for _, step in found if "field" in step) or "a later answer"
+                raise InputError(f'"{name}" is worked out in more than one place. Name it as {fields}.')
+            return found[0]
+    names = dict.fromkeys(it for way in ways[1::-1] for _, step in steps if (it := way(step)))
+    raise InputError(f'This paper does not work out "{name}". {did_you_mean(name, names) if names else ""}')
+
+
+def _short(field: str) -> str:
+    return field.split(".", 2)[-1]
+
+
+def _value(name: str, text: str, step: Record, decimal_mark: str) -> Fraction:
+    readings = numbers_in(text, step.get("unit", ""), "unsigned" in step)
+    if not readings:
+        raise InputError(f'{name} is set to "{text}", which is not a number. Write it as in {name}=1.25.')
+    return readings[0] if decimal_mark == "," or "," not in text or len(readings) == 1 else _unclear(name, text)
+
+
+def _unclear(name: str, text: str) -> Fraction:
+    raise InputError(f'{name} is set to "{text}", whose comma has two readings. Write it with a point or without.')
+
+
+def _diagnosis(mark: Mark) -> doc.Rich:
+    named = f" ({', '.join(id for id, _ in mark.slips)})" if mark.slips else ""
+    verdict = {"right": "That is within the accepted range.", "wrong": "It matches no known slip."}.get(mark.verdict)
+    advice = " ".join(filter(None, (verdict, mark.advice.replace("your", "their").replace("you ", "they ")))) + named
+    return (f"{mark.field}: ", *label(mark), f" is {mark.expected}, and the student has {mark.typed}. {advice}")
+
+
+def _diagnoses(variant: Record, typed: Mapping[str, str]) -> Iterator[doc.Rich]:
+    for question in variant["questions"]:
+        yield from (_diagnosis(mark) for mark in mark_question(question, typed) if mark.typed)
+
+
+def rework(key: Record, student_id: str, settings: Mapping[str, str]) -> doc.Document:
+    """The memo of each question that has a wrong value, with the likely slip at its head."""
+    from exercises.paper.pages import question_blocks
+
+    matches = Roll(key).matches(student_id)
+    stored = keys.find_variant(key, matches[0] if len(matches) == 1 else student_id)
+    if not settings:
+        raise InputError("Give at least one of the student's values, as in b1=1.2.")
+    mistaken: dict[int, dict[str, Fraction]] = {}
+    typed = {}
+    for name, text in settings.items():
+        number, step = _step(stored, name.strip())
+        value = _value(name, text, step, stored["questions"][number - 1]["decimal_mark"])
+        mistaken.setdefault(number, {})[step["field"] if name.strip() == step.get("field") else step["name"]] = value
+        typed[step.get("field", "")] = text
+    blocks: list[doc.Block] = [doc.Paragraph(text) for text in _diagnoses(stored, typed)]
+    try:
+        worked = list(question_blocks(keys.recall(key, stored, mistaken)))
+    except (ValueError, ArithmeticError, VerificationError):
+        worked = list(question_blocks(keys.recall(key, stored)))
+        words = "The later answers cannot be worked from this: they would divide by zero or take the root of a negative"
+        blocks.append(doc.Paragraph((f"{words} number. The memo below is the right one.",)))
+    details = {"Name": stored["name"], "Id": stored["id"]}
+    return doc.Document(
+        key["paper"].get("title", "Problem set"),
+        (*blocks, *(worked[number - 1] for number in sorted(mistaken))),
+        "Reworked from " + ", ".join(f"{name} = {text}" for name, text in settings.items()),
+        tuple((name, text) for name, text in details.items() if text),
+        code=stored["code"],
+        memo=True,
+        decimal_mark=stored["questions"][min(mistaken) - 1]["decimal_mark"],
+    )
