@@ -35,7 +35,7 @@ def main() -> int:
                 wrong = others[citations.total() % len(others)]
                 citations["replaced", check_step(proof, replace(step, reasons=(*rest, wrong))) is not None] += 1
 
-    print(f"\n{'mutation':10}{'mutants':>9}{'refuted':>9}{'refuted and accepted':>22}{'still true, accepted':>22}")
+    print(f"\n{'mutation':10}{'mutants':>9}{'refuted':>9}{'refuted and accepted':>22}{'unrefuted, accepted':>22}")
     kinds = sorted({kind for kind, _, _ in mutants})
     for name, wanted in [*((kind, [kind]) for kind in kinds), ("all", kinds)]:
         count = Counter[tuple[bool, bool]]()

@@ -3,18 +3,17 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice, product
+from itertools import islice
 from typing import Literal
 
 from derive.formulas.multiple import C
-from derive.models import Model, model_of
+from derive.formulas.simple import eps, sigma
+from derive.models import Model, eps0, model_of
+from derive.one_predictor import ONE_PREDICTOR, is_about_one_predictor, with_one_predictor
 from derive.prover.entail import Prover, entails
 from derive.refute import Counterexample, counterexample, trials
-from derive.structure import ESTIMATES, PARAMETERS, ShapeError, Undecided, identity, letters, pairs, shape_of, subterms
-from derive.term import Eq, Op, Symbol, Term, is_op, reindex
-
-ANY_IDENTITY = identity("?")  # an I whose size is to be read from its place
-_MOST_READINGS = 256
+from derive.structure import ESTIMATES, PARAMETERS, ShapeError, Undecided, letters, pairs, shape_of
+from derive.term import Cov, E, Eq, Op, Sum, Symbol, Term, Var, is_op, reindex
 
 
 @dataclass(frozen=True)
@@ -24,30 +23,6 @@ class Verdict:
     provisos: tuple[Op, ...] = ()  # without which the line itself has no meaning: x_i - x̄ ≠ 0, or i ≠ j
     counterexample: Counterexample | None = None
     misfit: str = ""  # the shapes that do not fit, which refutes it
-
-
-def sized(node: Op) -> Op:
-    """With a size for each ANY_IDENTITY, n where it can be. Raises ShapeError if no sizes fit."""
-
-    def filled(part: Term, sizes: Iterator[str]) -> Term:
-        if isinstance(part, Op):
-            return Op(part.op, tuple(filled(arg, sizes) for arg in part.args))
-        return identity(next(sizes)) if part == ANY_IDENTITY else part
-
-    errors = []
-    count = sum(part == ANY_IDENTITY for part in subterms(node))
-    for sizes in islice(
-        product("np2" if any(is_op(s, "matrix") for s in subterms(node)) else "np", repeat=count), _MOST_READINGS
-    ):
-        reading = filled(node, iter(sizes))
-        assert isinstance(reading, Op)
-        try:
-            shape_of(reading)
-        except ShapeError as error:
-            errors.append(error)
-        else:
-            return reading
-    raise errors[0] if len(errors) < _MOST_READINGS else Undecided()
 
 
 def _spelt_out(node: Term, model: Model, within: bool = False) -> Term:
@@ -62,7 +37,8 @@ def _spelt_out(node: Term, model: Model, within: bool = False) -> Term:
 
 
 @lru_cache(maxsize=32)
-def _prover(model: Model, opaque: frozenset[str]) -> Prover:
+def prover_for(model: Model, opaque: frozenset[str] = frozenset()) -> Prover:
+    """One that knows all of the model but the formulas of the `opaque` names. Work in a `branch` of it."""
     prover = Prover(lambda quantity: quantity.name not in opaque, model.standing + model.conditions, True)
     prover.deadline = float("inf")
     prover.learn([*model.meanings, *(fact for assumption in model.assumptions for fact in assumption.facts)])
@@ -81,7 +57,7 @@ def _facts(premises: Sequence[Op], model: Model) -> Iterator[Op]:
 
 
 def _proof(relation: Op, model: Model, premises: Sequence[Op], unknowns: Sequence[Symbol]) -> Verdict | None:
-    prover = _prover(model, frozenset(unknown.name for unknown in unknowns)).branch()
+    prover = prover_for(model, frozenset(unknown.name for unknown in unknowns)).branch()
     goal = _spelt_out(relation, model)
     assert isinstance(goal, Op)
     needs = entails(prover, _facts(premises, model), goal)
@@ -100,6 +76,32 @@ def _is_ever_defined(relation: Op, model: Model) -> bool:
     return len(list(islice(trials(relation, model), 10))) == 10
 
 
+def _judged(relation: Op, premises: Sequence[Op], model: Model, unknowns: Sequence[Symbol]) -> Verdict:
+    """An inequality is tried on examples first, or the condition SSE > 0 would be left to prove that SSE > 0."""
+    if relation.op == "=" and (verdict := _proof(relation, model, premises, unknowns)):
+        return verdict
+    if found := counterexample(relation, model, premises, unknowns):
+        return Verdict("refuted", counterexample=found)
+    return (_proof(relation, model, premises, unknowns) if relation.op != "=" else None) or Verdict("undecided")
+
+
+def _distribution(variable: Term, law: Term, model: Model) -> Verdict:
+    """A wrong mean or variance refutes it. A variable is proved normal by being linear in the errors."""
+    match law:
+        case Op("N", (mean, variance)):
+            error = eps.at("#j")
+            linear = Sum(Cov(variable, error) * error, "#j") + Cov(variable, eps0) * eps0
+            checks = [Eq(E(variable), mean), Eq(Var(variable), variance), Eq(variable - E(variable), linear / sigma**2)]
+        case Op("chi2", (freedom,)):
+            checks = [Eq(E(variable), freedom)]
+        case _:
+            return Verdict("undecided")
+    verdicts = [decide(check, model) for check in checks]
+    if len(checks) == 3 and all(verdict.status == "proved" and not verdict.provisos for verdict in verdicts):
+        return Verdict("proved", tuple(dict.fromkeys(need for verdict in verdicts for need in verdict.conditions)))
+    return next((verdict for verdict in verdicts[:2] if verdict.status == "refuted"), Verdict("undecided"))
+
+
 def follows(
     relation: Op, premises: Sequence[Op], model: Model | None = None, unknowns: Collection[Symbol] | None = None
 ) -> Verdict:
@@ -109,19 +111,19 @@ def follows(
     the coefficients and estimates that the premises mention.
     """
     try:
-        relation, *premises = map(sized, (relation, *premises))
+        if is_about_one_predictor(relation, *premises):
+            model, (relation, *premises) = ONE_PREDICTOR, map(with_one_predictor, (relation, *premises))
         model = model or model_of(relation, *premises)
+        if relation.op == "~" and not premises:
+            return _distribution(relation.args[0], relation.args[-1], model)
+        for line in (relation, *premises):
+            shape_of(line)
         solved_for = sorted(_coefficients(premises) if unknowns is None else unknowns, key=lambda s: s.name)
-        bound = relation.op != "="  # which a condition such as SSE > 0 must not be left to prove
-        found = counterexample(relation, model, premises, solved_for) if bound else None
-        if not found and (verdict := _proof(relation, model, premises, solved_for)):
-            return verdict
-        found = found if bound else counterexample(relation, model, premises, solved_for)
+        return _judged(relation, premises, model, solved_for)
     except ShapeError as error:
         return Verdict("refuted", misfit=str(error))
     except (Undecided, RecursionError):
         return Verdict("undecided")
-    return Verdict("refuted" if found else "undecided", counterexample=found)
 
 
 def _coefficients(premises: Sequence[Op]) -> set[Symbol]:
@@ -130,5 +132,5 @@ def _coefficients(premises: Sequence[Op]) -> set[Symbol]:
 
 
 def decide(relation: Op, model: Model | None = None) -> Verdict:
-    """Whether the relation holds of the fitted model, for all data. The model is by default the one its symbols are of."""
+    """Whether the relation holds of the fitted model, for all data. By default its symbols choose the model."""
     return follows(relation, (), model)

@@ -1,4 +1,4 @@
-"""The exact judge: any Term worked out on one small data set. It alone may refute, and shares no algebra with the prover."""
+"""The exact judge: a Term worked out on one data set. It alone may refute, and shares no algebra with the prover."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from math import pi
 from operator import mul
 
 from derive.evaluate import EXACT
-from derive.formulas.matrix import first, ones, row, unit
+from derive.formulas.matrix import column, first, ones, row, unit
 from derive.formulas.multiple import X, Y
 from derive.formulas.simple import eps, sigma, x, y
 from derive.models import Model, spherical
@@ -172,11 +172,11 @@ class Instance:
         if node in (ones, first) or (general == unit and at):
             height = range(1, self.size(shape_of(node)[0]) + 1)
             return grid([Fraction(node == ones or place == (at or 1))] for place in height)
-        if at is None and node.name in ("Y", "x") and node.shape == Y.shape:
+        if node in (Y, column):
             return grid([self.value((y if node == Y else x).at(place))] for place in range(1, self.n + 1))
         if general == y and self.noisy and at is not None:
             return self.response(at)
-        if general != y and (meaning := self.meanings.get(node if at == 0 else general)) is not None:
+        if general not in (x, y) and (meaning := self.meanings.get(node if at == 0 else general)) is not None:
             return self.value(meaning, {"i": at or 0})
         if not isinstance(node, Arbitrary) and node.name not in (*PARAMETERS, "x", "x2", "y", "X"):
             raise Undecided

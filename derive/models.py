@@ -17,7 +17,7 @@ pi = Symbol("pi", r"\pi")
 class Assumption:
     """Facts that a proof may cite without proving. A "setting" says what a symbol means, and restricts nothing."""
 
-    about: Literal["model", "mean", "variance", "correlation", "normality", "setting"]
+    about: Literal["model", "mean", "variance", "correlation", "normality", "design", "setting"]
     words: str
     facts: tuple[Op, ...]
 
@@ -40,7 +40,7 @@ zero_means = Assumption("mean", zero_mean.words, (Eq(E(errors), 0),))
 spherical = Assumption("variance", "the errors are uncorrelated, with equal variance", (Eq(Var(errors), sigma**2 * I),))
 new_row = Assumption("setting", _NEW, (Eq(y0, row0.T * beta + eps0),))
 new_apart = Assumption("correlation", new_uncorrelated.words, (Eq(Cov(errors, eps0), 0),))
-intercept = Assumption("setting", "the first column of X is all ones", (Eq(X * first, ones),))
+intercept = Assumption("design", "the first column of X is all ones", (Eq(X * first, ones),))
 sizes = Assumption("setting", "there are k predictors and an intercept", (Eq(k, p - 1),))
 entries = Assumption(
     "setting",

@@ -164,20 +164,31 @@ class Printer:
             first[-1].isdigit() and isinstance(_edge(left, -1), Num) and is_op(right, "/")
         )
         joint = self.dialect.forms["times" if numeric else "beside"]
+        if self.dialect is LATEX and not numeric:
+            joint = _latex_joint(first, second, is_op(_edge(left, -1), "/"))
         if self.dialect is UNICODE and not joint and not second.startswith("(") and _runs_together(first, second):
             joint = "·"
         return first + joint + second
 
     def quotient(self, top: Term, bottom: Term) -> str:
         if self.dialect is LATEX:
-            return rf"\frac{{{self(top)}}}{{{self(bottom)}}}"
+            above, below = (
+                self.slashed(*p.args) if isinstance(p, Op) and p.op == "/" else self(p) for p in (top, bottom)
+            )
+            return rf"\frac{{{above}}}{{{below}}}"
+        return self.slashed(top, bottom)
+
+    def slashed(self, top: Term, bottom: Term) -> str:
+        """On one line, as a fraction within a fraction is too."""
+        if self.dialect is LATEX and isinstance(top, Op) and top.op == "/":
+            return f"{self.bracket(self.slashed(*top.args))}/{self.operand(bottom, POWER)}"
         loose = (self.binding(top) < PRODUCT and not _is_negative(top)) or self.is_open(top)
         return f"{self.bracket(self(top)) if loose else self(top)}/{self.operand(bottom, POWER)}"
 
     def base(self, node: Term) -> str:
         text = self(node)
         raised = isinstance(node, Symbol) and any(mark in text for mark in "^²'")
-        return self.bracket(text) if raised or self.binding(node) < ATOM or is_op(node, "sqrt") else text
+        return self.bracket(text) if raised or self.binding(node) < ATOM or is_op(node, "sqrt", "E", "Var") else text
 
     def power(self, base: Term, exponent: str) -> str:
         if self.dialect is LATEX:
@@ -196,7 +207,8 @@ class Printer:
 
     def derivative(self, body: Term, variable: Term) -> str:
         d = self.dialect.forms["partial"]
-        above, after = (self(body), "") if isinstance(body, Symbol) else ("", " " + self.operand(body, PRODUCT))
+        operand = self.bracket(self(body)) if _is_negative(_edge(body, 0)) else self.operand(body, PRODUCT)
+        above, after = (self(body), "") if isinstance(body, Symbol) else ("", " " + operand)
         if self.dialect is LATEX:
             return rf"\frac{{{d}{above}}}{{{d}{self(variable)}}}{after}"
         return f"{d}{above}/{d}{self(variable)}" + (after and " " + self.bracket(self(body)))
@@ -223,6 +235,14 @@ def _runs_together(first: str, second: str) -> bool:
     return bool(re.search(r"[A-Za-z]{2}$", first)) or (first[-1].isalpha() and first[-1].isascii() and second[0] == "S")
 
 
+def _latex_joint(first: str, second: str, after_fraction: bool) -> str:
+    """Two fractions need a dot between them, and a name of several letters a thin space."""
+    if after_fraction and second.startswith(r"\frac"):
+        return r" \cdot "
+    named = re.search(r"\\mathit\{\w+\}$", first) and second[0] != "(" and not second.startswith(r"\left")
+    return r"\, " if named or second.startswith(r"\mathit") else " "
+
+
 def latex(node: Term, notation: Notation = DEFAULT) -> str:
     return Printer(LATEX, notation)(node)
 
@@ -243,4 +263,6 @@ def _plain_total(node: Term) -> str:
 
 def name_of(node: Term) -> str:
     """What an operand is known by, whichever formula it stands in: b1, e_6, sum(x^2)."""
-    return _plain_letter(node, DEFAULT) if isinstance(node, Symbol) else _plain_total(node)
+    if isinstance(node, Symbol):
+        return node.name if node.index is None else _plain_letter(node, DEFAULT)
+    return _plain_total(node)

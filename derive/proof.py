@@ -100,6 +100,12 @@ Prose: TypeAlias = str | tuple[str | Term, ...]
 Body: TypeAlias = Chain | Sequence[Chain | Prose]
 
 
+def say(words: str, *terms: Term) -> Prose:
+    """Prose with a Term for each {}, so that a course's notation reaches it."""
+    first, *rest = words.split("{}")
+    return (first, *(part for pair in zip(terms, rest, strict=True) for part in pair))
+
+
 @dataclass(frozen=True, order=True)
 class Section:
     chapter: int

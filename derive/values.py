@@ -25,7 +25,7 @@ def normal_moment(power: int) -> Fraction:
 
 def skewed_moment(power: int) -> Fraction:
     """Of a variable with mean 0 and variance 1 that is far from normal."""
-    return Fraction(1, 5) * 2**power + Fraction(4, 5) * Fraction(-1, 2) ** power
+    return Fraction(1, 5) * Fraction(2) ** power + Fraction(4, 5) * Fraction(-1, 2) ** power
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal, TypeAlias
 
+from derive.formulas.multiple import k
 from derive.formulas.simple import SSx, eps, n, y
 from derive.models import GENERAL, Assumption, Model, full_rank, model_of, normal
 from derive.printing import unicode
 from derive.proof import Argument, Chain, Claim, Proof, Step, Theorem, Witness
 from derive.prover.entail import Prover, entails
 from derive.refute import is_tested
-from derive.structure import ESTIMATES
-from derive.term import Eq, Gt, Op, Quantity
+from derive.structure import ESTIMATES, letters
+from derive.term import Eq, Gt, Op, Quantity, is_op
 
 Status: TypeAlias = Literal["proved", "tested", "cited"]
 USUAL = (Gt(SSx, 0), Gt(n, 1), Gt(n, 2), full_rank)  # any proof may use these, and prints those that it does
@@ -104,4 +105,10 @@ def verify(proof: Proof) -> dict[Step, Checked]:
 def conditions_of(proof: Proof) -> tuple[Op, ...]:
     """All that the result needs, such as SSx > 0, with those of the results that it cites."""
     found = dict.fromkeys(need for owner, step in proof.grounds for need in _own_steps(owner)[step].conditions)
-    return tuple(need for need in found if not (need == Gt(n, 1) and Gt(n, 2) in found))
+    kept = [need for need in found if need != Gt(n, 1) or not {Gt(n, 2), Gt(n, k + 1)} & set(found)]
+    for need in sorted(kept, key=lambda need: -len(letters(need))):  # s > 0 says nothing beside SSE > 0
+        others = [other for other in kept if other != need]
+        if is_op(need, ">") and isinstance(need.args[0], Quantity):
+            needs = entails(Prover(lambda _: True, [*GENERAL.standing, *others], False), [], need)
+            kept = others if needs is not None and set(needs) <= {*GENERAL.standing, *others} else kept
+    return tuple(sorted(kept, key=lambda need: len(letters(need))))

@@ -2,7 +2,7 @@ from derive.book.moments import c, slope_linear
 from derive.formulas.multiple import MSE, SSE, k, p
 from derive.formulas.simple import SSx, b1, beta0, beta1, eps, n, x, xbar, y
 from derive.models import Assumption, line, sizes, zero_mean
-from derive.proof import Body, Section, calc
+from derive.proof import Body, Section, calc, say
 from derive.term import E, Eq, Gt, Sum, Symbol, define
 
 section = Section(5, 1, "Choosing a model")
@@ -18,6 +18,7 @@ def omitted_variable_bias() -> Body:
     """Fit the line on one predictor when the mean depends on two. The slope takes up whatever part of the second
     moves with the first."""
     return [
+        say("Let {} be the slope of the line that is fitted on x alone.", b1),
         calc(E(b1))
         .eq(Sum(c * E(y)), slope_linear[0])
         .eq(Sum(c * (line + beta2 * x2)), two_predictors, zero_mean)
@@ -31,10 +32,11 @@ def omitted_variable_bias() -> Body:
 @section.proof("Mallows' statistic of the full model", Eq(Cp, p), given=[Gt(n, k + 1), Gt(MSE, 0)], core=False)
 def cp_full_model() -> Body:
     """The statistic measures each model against the full one, so it says nothing about the full model itself."""
-    return (
+    return [
+        say("Here {} and {} are both those of the full model, which has p coefficients.", SSE, MSE),
         calc(Cp)
         .eq(SSE / MSE - n + 2 * p, Cp)
         .eq(n - k - 1 - n + 2 * p, MSE)
         .eq(n - p - n + 2 * p, sizes)
-        .eq(p, "collect terms")
-    )
+        .eq(p, "collect terms"),
+    ]

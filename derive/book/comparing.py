@@ -5,7 +5,7 @@ from derive.formulas.matrix import first, fitted, ones, residuals
 from derive.formulas.multiple import MSE, MSR, R2, SSE, SSR, SST, C, F, R2_adj, X, Y, b, k
 from derive.formulas.simple import n, ybar
 from derive.models import Assumption
-from derive.proof import Body, Section, Witness, calc
+from derive.proof import Body, Section, Witness, calc, say
 from derive.structure import Arbitrary
 from derive.term import Eq, Gt, Le, define, sqrt
 
@@ -93,10 +93,8 @@ def r_squared_monotone() -> Body:
         .ge(SSE, "squares are never negative")
     )
     return [
-        (
-            "Let ",
-            reduced,
-            " hold the estimates of the reduced model, with a zero for the predictor that it leaves out.",
+        say(
+            "Let {} hold the estimates of the reduced model, with a zero for the predictor that it leaves out.", reduced
         ),
         worse,
         calc(R2_R).eq(1 - SSE_R / SST, R2_R).le(1 - SSE / SST, worse).eq(R2, unexplained),
@@ -106,12 +104,13 @@ def r_squared_monotone() -> Body:
 @section.proof("The extra sum of squares", Eq(SSE_R - SSE, SSR - SSR_R))
 def extra_ss_identity() -> Body:
     """The full and the reduced model divide up the same total, so what the error loses the regression gains."""
-    return (
+    return [
+        "A subscript R marks a reduced model, which leaves out some of the predictors.",
         calc(SSE_R - SSE)
         .eq(SST - SSR_R - SSE, reduced_partition)
         .eq(SST - SSR_R - (SST - SSR), partition)
-        .eq(SSR - SSR_R, "the total cancels")
-    )
+        .eq(SSR - SSR_R, "the total cancels"),
+    ]
 
 
 @section.proof(
@@ -133,14 +132,14 @@ def partial_f_equals_t_squared() -> Body:
         .eq(bj**2 / Cjj, size)
     )
     return [
-        (
-            "Let ",
+        say(
+            "Let {} have 1 in place j and 0 elsewhere, and let {} hold the estimates without predictor j. Then {} is "
+            "zero but for one entry, {}.",
             pick,
-            " have 1 in place j and 0 elsewhere, and let ",
             reduced,
-            " hold the estimates without predictor j. ",
-        )
-        + ("Then ", X.T * (Y - X * reduced), " is zero but for one entry, ", lam, "."),
+            X.T * (Y - X * reduced),
+            lam,
+        ),
         pull,
         move,
         size,

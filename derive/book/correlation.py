@@ -2,7 +2,7 @@ from derive.book.line import slope, sse_shortcut, ssr_forms
 from derive.book.sums import ssx_shortcut, ssxy_shortcut
 from derive.formulas import simple
 from derive.formulas.simple import R2, SSE, SSR, SST, SSx, SSxy, SSy, b1, n, r, x, xbar, y, ybar
-from derive.proof import Body, Section, calc, have
+from derive.proof import Body, Section, calc, have, say
 from derive.structure import Arbitrary
 from derive.term import Abs, Eq, Ge, Gt, Le, Ne, Sum, define, sqrt
 
@@ -37,7 +37,7 @@ def r_slope_link() -> Body:
         .eq(SSxy / sqrt(SSx * SSy), r)
         .eq(b1 * SSx / sqrt(SSx * SSy), slope)
         .eq(b1 * sqrt(SSx / SSy), "cancel one root"),
-        ("The root is positive, so ", r, ", ", b1, " and ", SSxy, " share a sign."),
+        say("The root is positive, so {}, {} and {} share a sign.", r, b1, SSxy),
     ]
 
 
@@ -81,6 +81,7 @@ def r_invariance() -> Body:
     across = calc(u - ubar).eq(a + c * x - (a + c * xbar), u, ubar, xbar).eq(c * (x - xbar), "the shift cancels")
     up = calc(v - vbar).eq(g * (y - ybar), "the same steps", v, vbar, ybar)
     return [
+        say("Recode the two variables as {} and {}, and let {} be their correlation.", u, v, r_uv),
         across,
         up,
         calc(r_uv)

@@ -26,7 +26,7 @@ from derive.models import (
     y0,
     zero_means,
 )
-from derive.proof import Body, Section, Witness, calc, have, quote
+from derive.proof import Body, Section, Witness, calc, have, quote, say
 from derive.structure import Arbitrary
 from derive.term import Cov, E, Eq, Ge, Gt, Le, Partial, Term, Var, define, tr
 
@@ -97,6 +97,7 @@ def matrix_prediction_variance() -> Body:
         .eq(0, new_apart)
     )
     return [
+        say("Let {} hold 1 and the predictors of a new observation {}.", row0, y0),
         mean,
         separate,
         calc(Var(y0 - yhat0))
@@ -121,6 +122,7 @@ stationary = Assumption(
     "Maximum likelihood in the general model",
     *(Le(ell, log_likelihood(SSE)), Eq(sigma2_ml, SSE / n)),
     given=[Gt(sigma2_ml, 0)],
+    core=False,
     marks=9,
 )
 def matrix_mle() -> Body:
@@ -134,9 +136,10 @@ def matrix_mle() -> Body:
         .ge(SSE, "squares are never negative")
     )
     return [
+        say("Let {} be the log-likelihood, and {} the variance that maximises it.", ell, sigma2_ml),
         least,
         calc(ell).eq(log_likelihood(Q), likelihood, Q).le(log_likelihood(SSE), least),
-        ("The bound is reached at ", Eq(beta, b), ", so that is the maximum-likelihood estimate."),
+        say("The bound is reached at {}, so that is the maximum-likelihood estimate.", Eq(beta, b)),
         calc(Partial(log_likelihood(SSE), sigma**2)).eq(score(SSE), "differentiate by the variance"),
         "The derivative changes sign once, from positive to negative, so its zero is the maximum.",
         have(Eq(-(n / (2 * sigma2_ml)) + SSE / (2 * sigma2_ml**2), 0), stationary).so(
@@ -167,10 +170,11 @@ def gauss_markov_matrix() -> Body:
         .eq(sigma**2 * (C + D * D.T), unbiased)
     )
     return [
+        say("Let {} be any rival estimator that is linear and unbiased, and {} any fixed vector.", rival, a),
         calc(E(rival)).eq((C * X.T + D) * X * beta, rival, linear_model, zero_means).eq(beta + D * X * beta, C),
-        ("This is ", beta, " for every ", beta, " only if ", unbiased.facts[0], "."),
+        say("This is {} for every {} only if {}.", beta, beta, unbiased.facts[0]),
         spread,
-        ("So for any linear combination of the coefficients, with weights ", a, ","),
+        say("So for any linear combination of the coefficients, with weights {},", a),
         calc(Var(a.T * rival))
         .eq(a.T * Var(rival) * a, "the variance of a linear map")
         .eq(sigma**2 * a.T * C * a + sigma**2 * squared(D.T * a), spread)

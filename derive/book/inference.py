@@ -40,7 +40,7 @@ from derive.formulas.simple import (
     yhat,
 )
 from derive.models import Assumption, equal_variance, line, normal, pi, uncorrelated, zero_mean
-from derive.proof import Body, Section, Witness, calc, have, quote
+from derive.proof import Body, Section, Witness, calc, have, quote, say
 from derive.structure import Arbitrary
 from derive.term import E, Eq, Ge, Gt, Le, Partial, Sum, Term, Var, define, exp, ln, sqrt
 
@@ -81,7 +81,7 @@ def mle_coefficients() -> Body:
     """The coefficients enter the log-likelihood only through the sum of squares, and with a minus sign."""
     best = calc(ell_best).eq(log_likelihood(Sum(miss**2)), ell_best).eq(log_likelihood(SSE), SSE, e, yhat)
     return [
-        ("Let ", ell, " be the log-likelihood of any line, and ", ell_best, " that of the least-squares line."),
+        say("Let {} be the log-likelihood of any line, and {} that of the least-squares line.", ell, ell_best),
         best,
         calc(ell)
         .eq(Sum(ln(density)), likelihood)
@@ -90,7 +90,7 @@ def mle_coefficients() -> Body:
         .eq(log_likelihood(Q), Q)
         .le(log_likelihood(SSE), second_order_minimum[2])
         .eq(ell_best, best),
-        ("So the least-squares line has the greatest likelihood, whatever ", sigma**2, " is."),
+        say("So the least-squares line has the greatest likelihood, whatever {} is.", sigma**2),
     ]
 
 
@@ -108,6 +108,7 @@ def mle_variance() -> Body:
         .so(Eq(sigma2_ml, SSE / n), "divide by n")
     )
     return [
+        say("Let {} be the log-likelihood, and {} the variance that maximises it.", ell, sigma2_ml),
         calc(ell).le(ell_best, mle_coefficients[0]).eq(log_likelihood(SSE), mle_coefficients[1]),
         calc(Partial(log_likelihood(SSE), sigma**2))
         .eq(score(SSE), "differentiate by the variance")
@@ -140,8 +141,11 @@ def slope_t_pivot() -> Body:
         below,
         ratio,
         quote(studentised, top, below, ratio),
-        ("So ", Le(-t_crit, pivot, t_crit), " with probability 1 − α. Solving for the slope gives the interval ")
-        + (Le(b1 - margin, beta1, b1 + margin), "."),
+        say(
+            "So {} with probability 1 − α. Solving for the slope gives the interval {}.",
+            Le(-t_crit, pivot, t_crit),
+            Le(b1 - margin, beta1, b1 + margin),
+        ),
     ]
 
 
@@ -194,8 +198,9 @@ def gauss_markov_slope() -> Body:
         .eq(0, slope_linear[3])
     )
     return [
+        say("Let {} be any rival estimator of the slope that is unbiased, with fixed weights {}.", rival, w),
         calc(E(rival)).eq(Sum(w * line), rival, mean_y).eq(beta0 * Sum(w) + beta1 * Sum(w * x), "sum term by term"),
-        ("This is ", beta1, " for every line only if ", unbiased.facts[0], " and ", unbiased.facts[1], "."),
+        say("This is {} for every line only if {} and {}.", beta1, unbiased.facts[0], unbiased.facts[1]),
         cross,
         calc(Var(rival))
         .eq(sigma**2 * Sum(w**2), rival, apart, variance_y)
@@ -203,7 +208,7 @@ def gauss_markov_slope() -> Body:
         .eq(sigma**2 / SSx + sigma**2 * Sum(d**2), slope_linear[3], cross)
         .ge(sigma**2 / SSx, "squares are never negative")
         .eq(Var(b1), slope_variance[0]),
-        ("The two are equal only if every ", d, " is zero, and then the rival is the least-squares slope."),
+        say("The two are equal only if every {} is zero, and then the rival is the least-squares slope.", d),
     ]
 
 

@@ -14,7 +14,7 @@ from derive.formulas.matrix import I, I_p, J, first, fitted, ones, residuals, ro
 from derive.formulas.multiple import MSE, SSE, C, H, X, Y, b, e, h, p, s
 from derive.formulas.simple import n, sigma, y
 from derive.models import Assumption, entries, intercept, sizes
-from derive.proof import Body, Section, Witness, calc
+from derive.proof import Body, Section, Witness, calc, say
 from derive.term import Eq, Ge, Gt, Le, Lt, Sum, Var, define, inv, sqrt, tr
 
 section = Section(4, 1, "Influence and collinearity")
@@ -28,6 +28,7 @@ r = define("r", "r", e / (s * sqrt(1 - h)), "i")
 t = define("t", "t", e / (s_del * sqrt(1 - h)), "i")
 cook = define("D", "D", (b - b_del).T * X.T * X * (b - b_del) / (p * MSE), "i")
 deleted = e / (1 - h)
+without_row = say("A subscript (i) marks the fit without row i, and {} is that row of {}, as a column.", row, X)
 
 
 @section.proof(
@@ -39,7 +40,6 @@ def leverage_bounds() -> Body:
     """A diagonal entry of a symmetric idempotent matrix is a sum of squares. Use that for two such matrices."""
     level = calc(H * ones).eq(H * X * first, intercept).eq(ones, keeps_x, intercept)
     return [
-        ("Let ", unit, " have 1 in row i and 0 elsewhere, and let ", first, " pick out the first column of ", X, "."),
         calc(h)
         .eq(1 - unit.T * (I - H) * unit, entries)
         .eq(1 - squared((I - H) * unit), symmetric, idempotent)
@@ -72,6 +72,7 @@ def deletion_update() -> Body:
         .so(Eq(inv(gram_without), updated), "that is what an inverse does")
     )
     return [
+        without_row,
         own,
         miss,
         update,
@@ -89,14 +90,15 @@ change, own_weight, own_residual = deletion_update[0], deletion_update[1], delet
 @section.proof("The deleted residual", Eq(y - yhat_del, deleted), given=[not_alone], core=False)
 def deleted_residual_identity() -> Body:
     """The prediction of a row from all the others needs no second fit."""
-    return (
+    return [
+        without_row,
         calc(y - yhat_del)
         .eq(y - row.T * b + row.T * (b - b_del), "add and subtract the fitted value", yhat_del)
         .eq(e + row.T * (b - b_del), own_residual)
         .eq(e + row.T * C * row * deleted, change)
         .eq(e + h * deleted, own_weight)
-        .eq(deleted, "put over one denominator")
-    )
+        .eq(deleted, "put over one denominator"),
+    ]
 
 
 @section.proof(
@@ -110,6 +112,7 @@ def deleted_sse() -> Body:
         .eq(residuals + deleted * X * C * row, change)
     )
     return [
+        without_row,
         misses,
         calc(SSE_del)
         .eq(squared(residuals + deleted * X * C * row) - deleted**2, SSE_del, misses, deleted_residual_identity[0])
@@ -134,7 +137,12 @@ def studentized_link() -> Body:
         .eq(s**2 * (n - p - r**2), r)
     )
     spread = calc(s_del).eq(s_del.definition, s_del).eq(s * sqrt((n - p - r**2) / (n - p - 1)), rest)
-    return [rest, spread, calc(t).eq(r * (s / s_del), t, r).eq(r * sqrt((n - p - 1) / (n - p - r**2)), spread)]
+    return [
+        without_row,
+        rest,
+        spread,
+        calc(t).eq(r * (s / s_del), t, r).eq(r * sqrt((n - p - 1) / (n - p - r**2)), spread),
+    ]
 
 
 @section.proof(
@@ -142,14 +150,15 @@ def studentized_link() -> Body:
 )
 def cooks_shortcut() -> Body:
     """Influence is the product of how far a point lies from the fit and how much leverage it has."""
-    return (
+    return [
+        without_row,
         calc(cook)
         .eq(cook.definition, cook)
         .eq(deleted**2 * (row.T * C.T * X.T * X * C * row / (p * MSE)), change)
         .eq(deleted**2 * (row.T * C * row / (p * MSE)), C)
         .eq(e**2 / (MSE * (1 - h)) * (h / (p * (1 - h))), own_weight)
-        .eq(r**2 * h / (p * (1 - h)), r, s)
-    )
+        .eq(r**2 * h / (p * (1 - h)), r, s),
+    ]
 
 
 g = Witness("g_j", r"\mathbf{g}", shape=("p", "1"), definition=C * pick / Cjj)
@@ -175,8 +184,15 @@ def vif_variance() -> Body:
     weights = calc(g).eq(C * X.T * X * g, C).eq(SSE_j * C * pick, auxiliary_fit, left)
     diagonal = calc(SSE_j * Cjj).eq(pick.T * g, Cjj, weights).eq(1, own_column)
     return [
-        ("Let ", pick, " have 1 in place j and 0 elsewhere. The residuals of column j on the other columns are ", X * g)
-        + (" for some ", g, ", and ", X.T * X * g, " is zero but for one entry, ", mu, "."),
+        say(
+            "Let {} have 1 in place j and 0 elsewhere. The residuals of column j on the other columns are {} for some"
+            " {}, and {} is zero but for one entry, {}.",
+            pick,
+            X * g,
+            g,
+            X.T * X * g,
+            mu,
+        ),
         left,
         weights,
         diagonal,
@@ -184,5 +200,5 @@ def vif_variance() -> Body:
         .eq(sigma**2 * Cjj, bj, matrix_covariance[0], Cjj)
         .eq(sigma**2 / SSE_j, diagonal)
         .eq(sigma**2 / (SSx_j * (1 - R2_j)), R2_j),
-        ("That is ", 1 / (1 - R2_j), " times what it would be if predictor j were uncorrelated with the others."),
+        say("That is {} times what it would be if predictor j were uncorrelated with the others.", 1 / (1 - R2_j)),
     ]

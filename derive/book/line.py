@@ -25,7 +25,7 @@ from derive.formulas.simple import (
     yhat,
 )
 from derive.models import Assumption
-from derive.proof import Body, Section, calc, have
+from derive.proof import Body, Section, calc, have, say
 from derive.term import Eq, Ge, Gt, Matrix, Partial, Sum, define, det
 
 section = Section(1, 2, "The least-squares line")
@@ -50,7 +50,7 @@ def normal_equations() -> Body:
     return [
         calc(Partial(Q, beta0)).eq(Partial(Sum(gap**2), beta0), Q).eq(-2 * Sum(gap), "the chain rule"),
         calc(Partial(Q, beta1)).eq(Partial(Sum(gap**2), beta1), Q).eq(-2 * Sum(x * gap), "the chain rule"),
-        ("Both are zero at the minimum, where the coefficients take the values ", b0, " and ", b1, "."),
+        say("Both are zero at the minimum, where the coefficients take the values {} and {}.", b0, b1),
         have(Eq(-2 * Sum(miss), 0), least_squares)
         .so(Eq(Sum(y) - n * b0 - b1 * Sum(x), 0), "divide by −2, and sum term by term")
         .so(Eq(n * b0 + b1 * Sum(x), Sum(y)), "rearrange"),
@@ -110,7 +110,7 @@ def line_through_means() -> Body:
         .eq(b0 + b1 * x, yhat)
         .eq(ybar - b1 * xbar + b1 * x, intercept)
         .eq(ybar + b1 * (x - xbar), "take out the slope"),
-        ("So where ", Eq(x, xbar), " the fitted value is ", ybar, "."),
+        say("So where {} the fitted value is {}.", Eq(x, xbar), ybar),
     ]
 
 

@@ -1,11 +1,12 @@
 from derive.book.sums import ssx_shortcut, ssxy_shortcut
 from derive.formulas import multiple
-from derive.formulas.matrix import I, I_p, Q, errors, first, fitted, ones, residuals, unit
+from derive.formulas.matrix import I, I_p, Q, errors, first, fitted, ones, residuals
 from derive.formulas.multiple import SSE, SSR, SST, C, H, X, Y, b, beta, e, p, yhat
 from derive.formulas.simple import SSx, SSxy, n, sigma, x, xbar, y, ybar
 from derive.models import Assumption, entries, intercept, linear_model, spherical, zero_means
+from derive.one_predictor import columns, design
 from derive.proof import Body, Section, Witness, calc, have
-from derive.term import Cov, E, Eq, Matrix, Partial, Sum, Symbol, Var, det, inv, tr
+from derive.term import Cov, E, Eq, Matrix, Partial, Sum, Var, det, inv, tr
 
 section = Section(3, 1, "Least squares in matrix form")
 least_squares = Assumption(
@@ -36,12 +37,11 @@ def matrix_normal_equations() -> Body:
 
 
 normal_equations, solution = matrix_normal_equations[0], matrix_normal_equations[1]
-column = Symbol("x", r"\mathbf{x}", shape=("n", "1"))
-X1 = Witness("X1", X.tex, shape=("n", "2"), definition=ones * Matrix([[1, 0]]) + column * Matrix([[0, 1]]))
+X1 = Witness("X1", X.tex, shape=("n", "2"), definition=design)
 one_predictor = Assumption(
     "setting",
     "with one predictor, the columns of X are the ones and the x values",
-    (Eq(X1, X1.definition), Eq(x, unit.T * column), Eq(y, unit.T * Y)),
+    (Eq(X1, design), *columns),
 )
 
 
@@ -136,7 +136,6 @@ def matrix_residuals() -> Body:
         left,
         orthogonal,
         calc(fitted.T * residuals).eq(b.T * X.T * residuals, fitted).eq(0, orthogonal),
-        ("Let ", first, " be the vector that picks out the first column of ", X, "."),
         calc(Sum(e)).eq(ones.T * residuals, entries).eq(first.T * X.T * residuals, intercept).eq(0, orthogonal),
     ]
 

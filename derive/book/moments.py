@@ -40,7 +40,7 @@ from derive.models import (
     y0,
     zero_mean,
 )
-from derive.proof import Body, Section, calc, quote
+from derive.proof import Body, Section, calc, quote, say
 from derive.term import Cov, E, Eq, Sum, Var, define
 
 section = Section(1, 4, "Means and variances of the estimators")
@@ -196,6 +196,7 @@ def mean_response_variance() -> Body:
     centred = calc(yhat0).eq(b0 + b1 * x0, yhat0).eq(ybar + b1 * (x0 - xbar), intercept)
     spread = Var(ybar) + (x0 - xbar) ** 2 * Var(b1)
     return [
+        say("Let {} be the estimated mean response at a new value {}.", yhat0, x0),
         centred,
         calc(Var(yhat0))
         .eq(spread + 2 * (x0 - xbar) * Cov(ybar, b1), "the variance of a sum", centred)
@@ -221,6 +222,7 @@ def prediction_variance() -> Body:
         .eq(0, new_uncorrelated)
     )
     return [
+        say("Let {} be a new observation at {}, and {} its prediction from the fitted line.", y0, x0, yhat0),
         separate,
         calc(Var(y0 - yhat0))
         .eq(Var(y0) + Var(yhat0) - 2 * Cov(y0, yhat0), "the variance of a difference")
@@ -240,7 +242,7 @@ def expected_msr() -> Body:
         .eq(SSx * (Var(b1) + E(b1) ** 2), "the mean of a square")
         .eq(SSx * (sigma**2 / SSx + beta1**2), slope_variance[0], slope_unbiased[0])
         .eq(sigma**2 + beta1**2 * SSx, "multiply out"),
-        ("It exceeds ", sigma**2, " unless the slope is zero, which is why the F test uses the upper tail."),
+        say("It exceeds {} unless the slope is zero, which is why the F test uses the upper tail.", sigma**2),
     ]
 
 

@@ -10,11 +10,12 @@ from derive.book.moments import (
     yj,
 )
 from derive.formulas.simple import SSE, SSx, b1, e, h, n, sigma, x, xbar, y, ybar, yhat
-from derive.proof import Argument, Body, Section, Witness, calc
+from derive.proof import Argument, Body, Section, Witness, calc, say
 from derive.term import Cov, Eq, Sum, Var, define, op
 
 section = Section(2, 1, "Leverage, residuals and lack of fit")
 weight = 1 / n + (x - xbar) * c.at("j")
+own_weight = 1 / n + (x - xbar) * c
 _same = op("same", x, x.at("j"))
 group_mean = Witness("ybar_group", r"\bar y_{[#]}", "i", definition=Sum(_same * yj, "j") / Sum(_same, "j"))
 SSPE = define("SSPE", r"\mathit{SSPE}", Sum((y - group_mean) ** 2))
@@ -24,7 +25,8 @@ within_groups = Argument("in each group the deviations sum to zero, and the othe
 
 @section.proof(
     "The leverage of an observation",
-    *(Eq(yhat, Sum(weight * yj, "j")), Eq(1 / n + (x - xbar) * c, h), Eq(Sum(h), 2)),
+    *(Eq(yhat, Sum(weight * yj, "j")), Eq(own_weight, h.definition), Eq(Sum(h), 2)),
+    lemmas=[Eq(own_weight, h)],
     reveals=[h],
 )
 def leverage_formula() -> Body:
@@ -34,8 +36,8 @@ def leverage_formula() -> Body:
         .eq(ybar + b1 * (x - xbar), line_through_means[0])
         .eq(Sum(yj, "j") / n + (x - xbar) * Sum(c.at("j") * yj, "j"), ybar, slope_linear[0])
         .eq(Sum(weight * yj, "j"), "gather into one sum"),
-        ("The weight of ", y, " itself is the one with j = i:"),
-        calc(1 / n + (x - xbar) * c).eq(h.definition, c).eq(h, h),
+        say("The weight of {} itself is the one with j = i:", y),
+        calc(own_weight).eq(h.definition, c).eq(h, h),
         calc(Sum(h)).eq(1 + Sum((x - xbar) ** 2) / SSx, "sum term by term", h).eq(2, SSx),
     ]
 
@@ -46,8 +48,8 @@ def residual_variance() -> Body:
     the error."""
     shared = (
         calc(Cov(y, yhat))
-        .eq((1 / n + (x - xbar) * c) * Var(y), leverage_formula[0], apart)
-        .eq(sigma**2 * h, leverage_formula[1], variance_y)
+        .eq(own_weight * Var(y), leverage_formula[0], apart)
+        .eq(sigma**2 * h, leverage_formula[3], variance_y)
     )
     fitted = (
         calc(Var(yhat))
@@ -69,7 +71,7 @@ def pure_error_partition() -> Body:
     """Group the observations that share a value of x, and split each residual at its group's mean."""
     cross = calc(Sum((y - group_mean) * (group_mean - yhat))).eq(0, within_groups)
     return [
-        ("Let ", group_mean, " be the mean response in the group of observation i."),
+        say("Let {} be the mean response in the group of observation i.", group_mean),
         cross,
         calc(SSE)
         .eq(Sum((y - yhat) ** 2), SSE, e)

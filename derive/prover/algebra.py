@@ -238,9 +238,9 @@ class Algebra(Matrices):
         return self.linear(form, lambda atom: column in subterms(atom), lambda *part: self.contraction(column, *part))
 
     def partial(self, node: Term, body: Term, variable: Term) -> Form:
-        if isinstance(body, Quantity) and body != variable and is_variable(variable):
-            if depends(body, variable) and not self.unfolds(body):
-                return self.leaf(node)
+        opaque = isinstance(body, Quantity) and body != variable and not self.unfolds(body)
+        if opaque and is_variable(variable) and depends(body, variable):
+            return self.leaf(node)
         if shape_of(variable) == SCALAR:
             return self.form(derivative(body, variable, self.unfolds))
         step = _dummy(shape_of(variable)[0], node)

@@ -37,7 +37,7 @@ class Prover(Algebra):
             opaque = isinstance(left, Symbol) and not (isinstance(left, Quantity) and self.unfolds(left))
             return 0 if opaque else 1 if shape_of(fact) != SCALAR else 2
 
-        for fact in sorted((pair for fact in facts for pair in pairs(fact) if pair.op != "~"), key=rank):
+        for fact in sorted((pair for whole in facts for pair in pairs(whole) if pair.op != "~"), key=rank):
             if fact.op == "=" and shape_of(fact) == SCALAR:
                 self.learn_number(fact)
             elif fact.op == "=":

@@ -1,18 +1,28 @@
 """A proof's lines, reasons and assumptions as blocks of a document."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from derive.models import Assumption
+from derive.formulas import multiple, origin, simple, symbols
+from derive.formulas.matrix import first, unit
+from derive.formulas.multiple import X
+from derive.models import Assumption, entries
 from derive.notation import Notation
 from derive.printing import LATEX, Printer, latex
-from derive.proof import Chain, Claim, Proof, Prose, Reason, Step
+from derive.proof import Chain, Claim, Proof, Prose, Reason, Step, Witness
+from derive.structure import rows_of, subterms
 from derive.term import Eq, Op, Quantity, Term
 from render import document
-from render.document import Block, Line, Link, Math, Paragraph, Rich
+from render.document import Block, Line, Link, Math, Paragraph, Rich, Styled
 
+_ORDER = ("model", "design", "mean", "variance", "correlation", "normality", "setting")
+_GLOSSES = {unit: " has 1 in row i and 0 elsewhere", first: " picks out that column"}
+# Symbols that a student knows without being told. Courses differ over the letters for C and H.
+_FAMILIAR = {entry.name for page in (simple, multiple, origin) for entry in symbols(page).values()} - {"C", "H"}
 Edit = Callable[[Step, Line], Line]
+_LETTER = re.compile(r"(?<![\w'’])([ijknptxFQX])(?![\w'’])")
 
 
 def joined(items: Iterable[Rich], between: str = ", ", last: str | None = None) -> Rich:
@@ -21,6 +31,12 @@ def joined(items: Iterable[Rich], between: str = ", ", last: str | None = None) 
     return tuple(
         inline for item, joint in zip(found, [*joints, ""], strict=False) for inline in (*item, joint) if inline
     )
+
+
+def worded(words: str) -> Rich:
+    """With each lone letter, such as n, set as mathematics."""
+    parts = enumerate(_LETTER.split(words))
+    return tuple(Math(X.tex if part == "X" else part) if at % 2 else part for at, part in parts if part)
 
 
 def sentence(words: str) -> str:
@@ -37,12 +53,17 @@ class Board:
     def math(self, node: Term) -> Math:
         return Math(latex(node, self.notation))
 
+    def stated(self, node: Term) -> Math:
+        """Two running indices stand for different rows."""
+        apart = {"i", "j"} <= set(rows_of(node))
+        return Math(latex(node, self.notation) + r"\quad (i \ne j)" * apart)
+
     def listed(self, nodes: Iterable[Term]) -> Rich:
-        return joined(((self.math(node),) for node in nodes), last=" and ")
+        return joined(((self.stated(node),) for node in nodes), last=" and ")
 
     def prose(self, text: Prose) -> Paragraph:
         parts = (text,) if isinstance(text, str) else text
-        return Paragraph(tuple(part if isinstance(part, str) else self.math(part) for part in parts))
+        return Paragraph(joined((worded(part) if isinstance(part, str) else (self.math(part),) for part in parts), ""))
 
     @cached_property
     def labels(self) -> dict[Step, int]:
@@ -53,21 +74,23 @@ class Board:
     def link(self, proof: Proof) -> Link:
         return Link(proof.id, f"Result {self.numbers[proof]}")
 
-    def one_reason(self, reason: Reason) -> Rich:
+    def citation(self, reason: Reason, step: Step) -> Rich:
+        if isinstance(reason, Claim) and reason.relation == step.relation:
+            return (self.link(reason.proof),) if reason.proof in self.numbers else ("an earlier result",)
         if isinstance(reason, Claim):
             source = (" (", self.link(reason.proof), ")") if reason.proof in self.numbers else ()
             return (self.math(reason.relation), *source)
-        if isinstance(reason, Chain):
-            return (f"by ({self.labels[reason.steps[-1]]})",)
-        return () if isinstance(reason, Quantity) else (reason if isinstance(reason, str) else reason.words,)
+        return () if isinstance(reason, Quantity | Chain | str) else worded(reason.words)
 
     def reason(self, step: Step) -> Rich:
         """The algebra first, then the definitions together, then the rest."""
         defined = [reason for reason in step.reasons if isinstance(reason, Quantity)]
         definitions = ("definitions of " if defined[1:] else "definition of ", *self.listed(defined)) if defined else ()
-        algebra = [(reason,) for reason in step.reasons if isinstance(reason, str)]
-        cited = [self.one_reason(reason) for reason in step.reasons if not isinstance(reason, str)]
-        return joined(filter(None, [*algebra, definitions, *cited]), "; ")
+        algebra = [worded(reason) for reason in step.reasons if isinstance(reason, str)]
+        above = sorted(self.labels[reason.steps[-1]] for reason in step.reasons if isinstance(reason, Chain))
+        lines = ("by ", *joined(((f"({label})",) for label in above), last=" and ")) if above else ()
+        cited = [self.citation(reason, step) for reason in step.reasons]
+        return joined(filter(None, [*algebra, definitions, lines, *cited]), "; ")
 
     def written(self, step: Step, relation: Op | None = None, whole: bool = False) -> Math:
         """The step as a line: from its relation on, unless it is written whole."""
@@ -90,8 +113,9 @@ class Board:
                 yield document.Chain(left, tuple(lines))
                 lines, left = [], None
             left = self.math(relation.args[0]) if opens else left
-            label = (f"({self.labels[step]})",) if step in self.labels else ()
-            lines.append(edit(step, Line(self.written(step, relation, whole), label, self.reason(step))))
+            line = edit(step, Line(self.written(step, relation, whole), reason=self.reason(step)))
+            label = (Styled("strong", f"({self.labels[step]})"), " ") if step in self.labels else ()
+            lines.append(replace(line, reason=(*label, *line.reason)))
         yield document.Chain(left, tuple(lines))
 
     def working(self, edit: Edit, shown: Mapping[Step, Op] | None = None, prose: bool = True) -> Iterator[Block]:
@@ -103,16 +127,26 @@ class Board:
                 yield self.prose(part)
 
     def preamble(self) -> Iterator[Block]:
-        if not isinstance(first := self.proof.body[0], Chain):
-            yield self.prose(first)
+        if not isinstance(opening := self.proof.body[0], Chain):
+            yield self.prose(opening)
 
     def definitions(self) -> tuple[Math, ...]:
-        cited = (reason for reason in self.proof.reasons if isinstance(reason, Quantity))
-        return tuple(dict.fromkeys(self.math(Eq(quantity, quantity.definition)) for quantity in cited))
+        """Those that are cited, and those of any other symbol that needs introducing."""
+        cited = [reason for reason in self.proof.reasons if isinstance(reason, Quantity)]
+        used = (part for step in self.proof.steps for part in subterms(step.relation) if isinstance(part, Quantity))
+        new = [part for part in used if not isinstance(part, Witness) and part.name not in _FAMILIAR]
+        once = {quantity.name: quantity.at("i") if quantity.index == "j" else quantity for quantity in new + cited}
+        return tuple(self.math(Eq(quantity, quantity.definition)) for quantity in once.values())
 
     def assumption(self, assumption: Assumption) -> Rich:
-        return (f"{sentence(assumption.words)}: ", *self.listed(assumption.facts), ".")
+        """Of several facts, only those about symbols that the proof uses."""
+        used = {part for step in self.proof.steps for part in subterms(step.relation)}
+        facts = [fact for fact in assumption.facts if assumption != entries or fact.args[0] in used] or assumption.facts
+        new = [symbol for symbol in _GLOSSES if any(symbol in subterms(fact) for fact in facts)]
+        glosses = (inline for symbol in new for inline in (", where ", self.math(symbol), *worded(_GLOSSES[symbol])))
+        return (*worded(f"{sentence(assumption.words)}: "), *self.listed(facts), *glosses, ".")
 
     def assumptions(self) -> list[Assumption]:
         """Those about the model, wherever they came in, and any others that this proof cites itself."""
-        return [a for a in self.proof.assumptions if a.about != "setting" or a in self.proof.reasons]
+        stated = (each for each in self.proof.assumptions if each.about != "setting" or each in self.proof.reasons)
+        return sorted(stated, key=lambda each: _ORDER.index(each.about))

@@ -12,7 +12,7 @@ from derive.printing import unicode
 from derive.proof import Proof, Step
 from derive.term import Symbol
 from derive.values import Value
-from exercises.proofs.board import Board, joined
+from exercises.proofs.board import Board, joined, worded
 from exercises.proofs.lookup import checked, find
 from exercises.proofs.numbers import Data, columns_of, illustration
 from render.document import (
@@ -22,6 +22,7 @@ from render.document import (
     Display,
     Document,
     Heading,
+    Inline,
     Line,
     Note,
     PageBreak,
@@ -39,29 +40,29 @@ _STATUSES = {
 }
 
 
-def _lead(word: str, *rest: Any) -> Paragraph:
+def _lead(word: str, *rest: Inline) -> Paragraph:
     return Paragraph((Styled("strong", f"{word}. "), *rest))
 
 
 def _sources(board: Board) -> Rich:
-    def source(proof: Proof) -> Rich:
-        return (board.link(proof),) if proof in board.numbers else (Styled("code", proof.id),)
-
-    cited = [proof for proof in proofs().values() if proof in board.proof.cites]
-    return (" It builds on ", *joined(map(source, cited), last=" and "), ".") if cited else ()
+    """The results that are cited and not printed here, by the ids that print them."""
+    absent = [proof for proof in proofs().values() if proof in board.proof.cites and proof not in board.numbers]
+    names = joined(((Styled("code", proof.id),) for proof in absent), last=" and ")
+    return (" It builds on ", *names, ".") if absent else ()
 
 
 def _statement(board: Board) -> Iterator[Block]:
     proof, assumptions = board.proof, board.assumptions()
     conditions = checked(proof)[1]
     yield from board.preamble()
-    yield _lead("Claim", *(("Provided that ", *board.listed(conditions), ":") if conditions else ()))
-    yield Display(tuple(map(board.math, proof.claims)))
+    algebra = all(assumption.about in ("design", "setting") for assumption in assumptions)
+    provided = (", provided that ", *board.listed(conditions)) if conditions else ()
+    yield _lead("Claim", "For any data" if algebra else "Under the assumptions below", *provided, ":")
+    yield Display(tuple(map(board.stated, proof.claims)))
     if definitions := board.definitions():
-        yield _lead("Definitions", *joined(((formula,) for formula in definitions), ";  "), ".")
-    algebra = all(assumption.about == "setting" for assumption in assumptions)
-    yield _lead("Assumptions", *(["None about the errors: the claim is algebra."] if algebra else []))
+        yield from (_lead("Definitions"), Display(definitions))
     if assumptions:
+        yield _lead("Setting" if algebra else "Assumptions")
         yield Bullets(tuple(map(board.assumption, assumptions)))
 
 
@@ -69,10 +70,10 @@ def _page(board: Board, columns: Mapping[Symbol, Value] | None) -> Iterator[Bloc
     proof, status = board.proof, checked(board.proof)[0]
 
     def with_status(step: Step, line: Line) -> Line:
-        return replace(line, reason=(*line.reason, " · ", Styled("emphasis", status[step])))
+        return replace(line, reason=(*line.reason, " ", Styled("emphasis", f"[{status[step]}]")))
 
     yield from _statement(board)
-    yield _lead("Proof", proof.idea, *_sources(board))
+    yield _lead("Proof", *worded(proof.idea), *_sources(board))
     yield from board.working(with_status)
     if columns:
         from derive.verify import setting_of

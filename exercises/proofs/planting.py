@@ -47,9 +47,9 @@ def candidates(proof: Proof) -> list[list[tuple[Step, Slip, Op]]]:
 @cache
 def planted(proof: Proof, step: Step, slip: Slip, line: Op) -> Planted | None:
     """None if the slip leaves the line true."""
-    from derive.verify import setting_of
+    from derive.verify import conditions_of, setting_of
 
-    if (found := counterexample(line, setting_of(proof))) is None:
+    if (found := counterexample(line, setting_of(proof), conditions_of(proof))) is None:
         return None
     shown = {step: line}
     for later in proof.steps[proof.steps.index(step) + 1 :]:

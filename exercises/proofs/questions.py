@@ -7,16 +7,16 @@ from typing import TypeVar
 
 from derive.notation import DEFAULT, Notation
 from derive.proof import Claim, Proof, Step, Theorem
-from derive.values import Grid
+from derive.structure import Arbitrary, subterms
 from exercises.errors import InputError, did_you_mean
-from exercises.proofs.board import Board, Edit, joined, sentence
+from exercises.proofs.board import Board, Edit, joined, sentence, worded
 from exercises.proofs.lookup import checked, find
 from exercises.proofs.numbers import printed, values_in_words
 from exercises.proofs.planting import Planted, candidates, planted
 from render.document import Answer, Block, Bullets, Display, Note, Paragraph, Part, Rich, Space, Ticks
 
 Item = TypeVar("Item")
-MOST_FOR_AN_ERROR = 4
+MOST_FOR_AN_ERROR = 5
 BLANK = "…" * 12
 
 
@@ -41,10 +41,10 @@ def _may_assume(board: Board) -> Iterator[Block]:
     proof = board.proof
     items: list[Rich] = []
     if definitions := board.definitions():
-        items.append(("The definitions ", *joined(((formula,) for formula in definitions), last=" and "), "."))
+        items.append(("By definition, ", *joined(((formula,) for formula in definitions), "; "), "."))
     items += [board.assumption(assumption) for assumption in board.assumptions() if assumption in proof.reasons]
     if results := [reason.relation for reason in proof.reasons if isinstance(reason, Claim)]:
-        items.append(("The results " if results[1:] else "The result ", *board.listed(results), "."))
+        items.append(("Without proof, ", *joined(((board.stated(result),) for result in results), "; "), "."))
     items += [
         (sentence(words) + ".",) for words in dict.fromkeys(r.words for r in proof.reasons if isinstance(r, Theorem))
     ]
@@ -54,12 +54,11 @@ def _may_assume(board: Board) -> Iterator[Block]:
         yield from (Paragraph(("You may assume:",)), Bullets(tuple(items)))
 
 
-def _asked(board: Board, before: str, after: str = "") -> Iterator[Block]:
+def _asked(board: Board, before: str, after: str) -> Iterator[Block]:
     yield from board.preamble()
-    yield from (Paragraph((before,)), Display(tuple(map(board.math, board.proof.claims))))
+    yield from (Paragraph((before,)), Display(tuple(map(board.stated, board.proof.claims))))
     yield from _may_assume(board)
-    if after:
-        yield Paragraph((after,))
+    yield Paragraph((after,))
 
 
 def _prove(board: Board, _: Random) -> tuple[int, list[Block]]:
@@ -67,32 +66,30 @@ def _prove(board: Board, _: Random) -> tuple[int, list[Block]]:
     ticks = _spread(proof.steps, proof.marks, lambda step: "A" if step.result in proof.claims else "M")
     other = Note(("Any other correct route from what may be assumed earns full marks.",))
     memo = Answer((*board.working(_ticked(ticks)), other))
-    return proof.marks, [
-        *_asked(board, "Prove the following, giving a reason for each step."),
-        Space(2 * len(proof.steps) + 2),
-        memo,
-    ]
+    question = _asked(board, "Prove the following.", "Give a reason for each step.")
+    return proof.marks, [*question, Space(2 * len(proof.steps) + 2), memo]
 
 
 def _gaps(board: Board, dice: Random) -> tuple[int, list[Block]]:
-    """No gap is next to another, and none can be copied from the claim, as far as the proof allows."""
+    """No gap is next to another, and none can be copied from the question, as far as the proof allows."""
     proof, gaps = board.proof, list[Step]()
-    for _ in range(min(proof.marks, max(1, len(proof.steps) // 3 + (len(proof.steps) > 3)))):
+    given = {*proof.claims, *(reason.relation for reason in proof.reasons if isinstance(reason, Claim))}
+    for _ in range((min(proof.marks, len(proof.steps)) + 1) // 2):
         near = {proof.steps.index(gap) + way for gap in gaps for way in (-1, 1)}
         free = _shuffled([step for step in proof.steps if step not in gaps], dice)
-        gaps.append(min(free, key=lambda step: (step.result in proof.claims, proof.steps.index(step) in near)))
-    marks = max(2, min(proof.marks, 2 * len(gaps)))
-    question = board.working(lambda step, line: replace(line, math=None) if step in gaps else line)
+        gaps.append(min(free, key=lambda step: (step.result in given, proof.steps.index(step) in near)))
+    marks = proof.marks
+    question = board.working(lambda step, line: replace(line, math=None) if step in gaps else line, prose=False)
     memo = Answer(tuple(board.working(_ticked(_spread(gaps, marks, lambda _: "A")), prose=False)))
     return marks, [*_asked(board, "Below is a proof of the following.", "Fill in each missing line."), *question, memo]
 
 
 def _reasons(board: Board, _: Random) -> tuple[int, list[Block]]:
-    """One mark a reason. Where there are more lines than marks, the plainest reasons are given."""
+    """Where there are more lines than marks, the plainest reasons are given."""
     proof = board.proof
-    marks = max(2, min(proof.marks, len(proof.steps)))
+    marks = proof.marks
     ticks = _spread(proof.steps, marks, lambda _: "A")
-    question = board.working(lambda step, line: replace(line, reason=(BLANK,)) if step in ticks else line)
+    question = board.working(lambda step, line: replace(line, reason=(BLANK,)) if step in ticks else line, prose=False)
     memo = Answer(tuple(board.working(_ticked(ticks), prose=False)))
     return marks, [*_asked(board, "Below is a proof of the following.", "Give each missing reason."), *question, memo]
 
@@ -106,10 +103,10 @@ def _disproof(board: Board, error: Planted) -> Rich:
     found = error.counterexample
     sides = [board.math(printed(side)) for side in (found.left, found.right)]
     values = values_in_words(board, found.given, found.rows)
-    setting = (f"For example, with n = {found.n}", *((", ", *values) if values else ()))
-    if isinstance(found.left, Grid) or isinstance(found.right, Grid):
-        return (*setting, ", its two sides are different matrices.")
-    return (*setting, ", its two sides are ", sides[0], " and ", sides[1], ".")
+    if any(isinstance(symbol, Arbitrary) and symbol not in subterms(error.slip.line) for symbol in found.given):
+        return (*worded(f"The line as printed fails on an exact example with n = {found.n}."),)
+    setting = (*worded(f"With n = {found.n}"), *((", ", *values) if values else ()), ", the line as printed compares ")
+    return (*setting, sides[0], " with ", sides[1], ".")
 
 
 def _error(board: Board, dice: Random) -> tuple[int, list[Block]]:
@@ -117,12 +114,12 @@ def _error(board: Board, dice: Random) -> tuple[int, list[Block]]:
     slip, number = error.slip, board.labels[error.step]
     task = "Find the first line that is wrong, say what is wrong with it, and write it correctly."
     attempt = board.working(lambda _, line: line, error.shown, prose=False)
-    fault = (sentence(slip.words), ": ", board.math(slip.wrong), " stands for ", board.math(slip.right), ".")
+    fault = (sentence(slip.words), ": ", board.math(slip.wrong), " is written for ", board.math(slip.right), ".")
     memo = (
         Paragraph((f"Line ({number}) is the first that is wrong.",), ("A",)),
-        Paragraph(fault, ("A",) * (marks > 2)),
+        Paragraph(fault, ("M", "A")[2 - (marks - 1) // 2 :]),
         Paragraph(("The line should read:",)),
-        Display((board.math(error.step.relation),), ("M", "A")[-max(1, marks - 2) :]),
+        Display((board.written(error.step, whole=not error.step.continues),), ("M", "A")[2 - marks // 2 :]),
         Note(_disproof(board, error)),
     )
     return marks, [
@@ -140,7 +137,7 @@ WAYS = tuple(_WAYS)
 def set_proof(
     id: str, way: str, seed: str, notation: Notation = DEFAULT, later: Collection[str] = ()
 ) -> tuple[Part, ...]:
-    """`later` has the ids of the proofs that the same paper sets after this one. The marks do not depend on the seed."""
+    """`later` has the ids of the proofs that the paper sets after this one. No seed changes the marks."""
     proof = find(id)
     if way not in _WAYS:
         raise InputError(f'A proof cannot be set as "{way}". {did_you_mean(way, WAYS)}')

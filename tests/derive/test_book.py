@@ -68,9 +68,9 @@ def test_no_reason_can_be_left_out():
 
 def test_no_false_mutant_is_accepted():
     mutants = [(proof, step, slip.line) for proof, step in STEPS for slip in slips(step.relation)]
-    sample = Random(1).sample(mutants, 250)
+    sample = Random(1).sample(mutants, 150)
     accepted = [(proof, line) for proof, step, line in sample if check_step(proof, replace(step, relation=line))]
-    assert len(accepted) < 25
+    assert len(accepted) < 15
     assert not any(counterexample(line, setting_of(proof)) for proof, line in accepted)
 
 

@@ -4,10 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from derive.decide import ANY_IDENTITY as I
 from derive.decide import decide, follows
 from derive.formulas import equations, matrix, multiple, simple
-from derive.formulas.matrix import J, errors, fitted, ones, residuals, row
+from derive.formulas.matrix import I, I_p, J, errors, fitted, ones, residuals, row
 from derive.formulas.multiple import C, H, X, Y, b, beta, p
 from derive.formulas.simple import (
     MSE,
@@ -52,6 +51,7 @@ from derive.term import (
     Cov,
     E,
     Eq,
+    Follows,
     Ge,
     Gt,
     Le,
@@ -66,6 +66,7 @@ from derive.term import (
     exp,
     inv,
     ln,
+    op,
     sqrt,
     tr,
 )  # fmt: skip
@@ -123,8 +124,15 @@ TRUE = [
     Eq(inv(gram) * Matrix([[Sum(y)], [Sum(x * y)]]), Matrix([[b0], [b1]])),
     Eq((I - H) * (I - H), I - H),
     Eq(H.T, H),
+    Eq(X.T * X, gram),
+    Eq(b, Matrix([[b0], [b1]])),
+    Eq(det(X.T * X), n * SSx),
+    Eq(Var(b), sigma**2 * inv(gram)),
+    Eq(row.T * C * row, 1 / n + (x - xbar) ** 2 / SSx),
+    Follows(b1, op("N", beta1, sigma**2 / SSx)),
+    Follows(b, op("N", beta, sigma**2 * C)),
     Eq(H * X, X),
-    Eq(C * X.T * X, I),
+    Eq(C * X.T * X, I_p),
     Eq(inv(C), X.T * X),
     Eq(tr(I - H), n - p),
     Eq(X.T * residuals, 0),
@@ -177,6 +185,10 @@ FALSE = [
     Ge(r, 0),
     Ne(b1, 0),
     Eq(H, I),
+    Eq(det(X.T * X), SSx),
+    Eq(b, Matrix([[b1], [b0]])),
+    Follows(b1, op("N", beta1, sigma**2)),
+    Follows(SSE / sigma**2, op("chi2", n - 1)),
     Eq(tr(H), n),
     Eq(tr(H), 2),
     Eq(residuals.T * residuals, Y.T * H * Y),
@@ -237,6 +249,7 @@ def test_side_conditions_are_reported():
     [
         Eq(Sum(e) / Sum(e), 1),
         Eq(inv(H) * H, I),
+        Follows(eps**2, op("N", sigma**2, 2 * sigma**4)),
         Eq(sqrt(-SSx) ** 2, -SSx),
         Eq(Var(Symbol("unknown", "u")), 0),
         Eq(Partial(Sum(x), xbar), 0),

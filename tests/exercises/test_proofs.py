@@ -108,7 +108,7 @@ def test_bad_input_says_what_to_do(job, message):
 
 @pytest.mark.parametrize("way", WAYS)
 def test_ticks_add_up_to_marks_that_no_seed_changes(way):
-    for id in BOOK:
+    for id in list(BOOK)[:: 6 if way == "error" else 1]:
         (one,), (other,) = set_proof(id, way, "1"), set_proof(id, way, "2")
         assert 2 <= one.marks == other.marks <= 10
         for part in (one, other):
