@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from derive.formulas.coefficients import entry
 from derive.formulas.multiple import k
 from derive.formulas.simple import MSE, SSE, SSR, SSx, SSxy, SSy, b1, e, n, r, s, x, xbar, y, ybar
 from derive.printing import name_of
 from derive.term import Abs, Op, Sum, Symbol, Term, is_op, operands, sqrt, substitute
+from exercises.forms.subsets import error_df, everything, f_ratio, model_of, t_within
 from exercises.rounding import rounded
 from exercises.study import Study
 
@@ -164,6 +166,28 @@ def leverage_missing_mean(study: Study, right: Term) -> Iterator[Term]:
 
 @slip("se_b*")
 def coefficient_se_from_c(study: Study, right: Term) -> Iterator[Term]:
-    """the entry of C was not multiplied by MSE"""
-    if is_op(right, "sqrt") and (factors := _args(_args(right, "sqrt")[0], "*")) and study.fit.k > 1:
-        yield sqrt(factors[1])
+    """the entry of C was not multiplied by MSE, or was taken from the wrong place on the diagonal"""
+    for j in range(study.fit.k + 1):
+        if entry(j, j) in operands(right):
+            yield sqrt(entry(j, j))
+            yield substitute(right, {entry(j, j): entry(abs(j - 1), abs(j - 1))})
+
+
+@slip("F_partial", "F_in*", "F_out*", "F_stay*")
+def partial_f_denominator(study: Study, right: Term) -> Iterator[Term]:
+    """the smaller model's mean square was used as the divisor, or the extra sum of squares was not averaged"""
+    if len(sums := operands(right)) == 2:
+        (extra, divisor), reduced = _args(right, "/"), sums[0]
+        yield extra / (reduced / error_df(study, model_of(study, reduced)))
+        if is_op(extra, "/"):
+            yield (reduced - sums[1]) / divisor
+
+
+@slip("F_out*")
+def backward_drops_all(study: Study, right: Term) -> Iterator[Term]:
+    """the model was not refitted, as when every weak predictor is dropped at once"""
+    full, (first, *larger) = everything(study), (model_of(study, operand) for operand in operands(right))
+    if not larger:  # from a t ratio, whose name begins with its predictor
+        yield t_within(study, first[0], full) ** 2
+    elif larger[0] != full:
+        yield f_ratio(study, tuple(j for j in full if j in first or j not in larger[0]), full)

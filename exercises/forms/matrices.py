@@ -1,23 +1,26 @@
 """X'X, X'y and the inverse C: their entries as terms, and how they are printed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import lcm
+from typing import TypeAlias
 
 from derive.formulas.coefficients import entry, parameter, predictor
 from derive.formulas.multiple import C, X, Y
 from derive.formulas.simple import eps, n, x, y
 from derive.printing import latex, name_of
-from derive.term import Eq, Matrix, Num, Sum, Symbol, Term, total
+from derive.term import Eq, Matrix, Sum, Symbol, Term, total
 from exercises.catalogue import form
 from exercises.forms.data import LINE_WIDTH
 from exercises.rounding import leading_zeros, rounded
 from exercises.spans import Span, loosened, point
-from exercises.steps import Ask, Cell, Exhibit, Formulas, Grid, Need, OnSheet, Say, Step, Value, Words
+from exercises.steps import Ask, Cell, Formulas, Grid, Need, OnSheet, Say, Step, Value, Words, Work
 from exercises.study import Study
 
+Shown: TypeAlias = Formulas | Grid
 MOST_WORKED = 7  # coefficients, beyond which a product of matrices is too long to write out
+A = Symbol("A", r"\mathbf{A}")
 LARGEST_WHOLE = 10**9  # what a calculator's display holds with a digit to spare
 
 
@@ -80,13 +83,13 @@ def symmetric(i: int, j: int) -> Symbol:
     return entry(min(i, j), max(i, j))
 
 
-def displayed(study: Study, label: Term, rows: Sequence[Sequence[Term]], decimals: int | None = None) -> list[Exhibit]:
+def displayed(study: Study, label: Term, rows: Sequence[Sequence[Term]], decimals: int | None = None) -> list[Shown]:
     """label = its numbers in brackets; or, where those would not fit the page, tables of a few columns each."""
     widest = max(len(rounded(study[cell], decimals or study.places(cell)).text) for row in rows for cell in row)
     across = max(1, min(MOST_WORKED, LINE_WIDTH // (widest + 2)))
     if len(rows[0]) <= across and len(rows) <= 2 * MOST_WORKED:
         return [Formulas(["{{ label }} = {{ it }}"], {"label": label, "it": Value(Matrix(rows), decimals=decimals)})]
-    numbers, tables = positions(study), list[Exhibit]()
+    numbers, tables = positions(study), list[Shown]()
     for start in range(0, len(rows[0]), across):
         cells: list[Sequence[Cell]] = [
             [i, *(Value(cell, decimals=decimals) for cell in row[start : start + across])]
@@ -133,16 +136,16 @@ class Inverse:
             self.study.known.pop(own.name, None)
             yield Need(own, 0, by=self.scaled(self.cell(i, j)))
 
-    def exhibits(self) -> list[Exhibit]:
+    def exhibits(self) -> list[Shown]:
         """Once these are printed, every entry is known."""
         study, label = self.study, Eq(C, C.definition)
         cells = [[self.cell(i, j) for j in positions(study)] for i in positions(study)]
         entries = {symmetric(i, j) for i in positions(study) for j in positions(study)}
         if self.denominator is not None:
             study.known |= {it.name: loosened(point(study[it]), study.course.rounding) for it in entries}
-            whole = Matrix([Num(study[cell]) for cell in row] for row in cells)
-            names = {"label": label, "d": Num(study[self.denominator]), "whole": whole}
-            return [Formulas([r"{{ label }} = \frac{1}{d} \mathbf{A} = \frac{1}{ {{ d }} } {{ whole }}"], names)]
+            whole = Matrix([rounded(study[cell], 24) for cell in row] for row in cells)
+            names = {"label": label, "A": A, "d": rounded(study[self.denominator], 24), "whole": whole}
+            return [Formulas([r"{{ label }} = \frac{1}{d} {{ A }} = \frac{1}{ {{ d }} } {{ whole }}"], names)]
         if len(cells) > MOST_WORKED:
             study.known |= {it.name: point(study[it]) for it in entries}
             return displayed(study, C, cells)
@@ -157,7 +160,14 @@ def weighted(terms: Sequence[Term], weights: Sequence[Term | None]) -> Term:
     return total(term if weight is None else term * weight for term, weight in zip(terms, weights, strict=True))
 
 
+def _by_hand(study: Study) -> bool:
+    return "simple-by-matrices" in study.parts
+
+
 def inverse_of(study: Study) -> Inverse:
+    if _by_hand(study):
+        check = study.fit.n * study.judge.scatter[0, 0]
+        return Inverse(study, study.define("det", "d", n * Sum(x**2) - Sum(x) ** 2, check))
     entries = [cell for row in study.fit.C for cell in row] if study.fit.p <= 5 else []
     common = lcm(*(cell.denominator for cell in entries))
     if not entries or common * max(1, *map(abs, entries)) >= LARGEST_WHOLE:
@@ -165,10 +175,25 @@ def inverse_of(study: Study) -> Inverse:
     return Inverse(study, study.let("denominator", "d", common))
 
 
+def inverted(study: Study, marks: int = 0) -> Iterator[Step]:
+    """A straight line's X'X, by its determinant."""
+    study.shown.add("inverse")
+    inverse = inverse_of(study)
+    assert inverse.denominator is not None
+    yield Say(
+        "Let $d$ be the determinant of {{ xtx }}. To invert, swap the diagonal, negate the rest and divide by $d$.",
+        xtx=X.T * X,
+    )
+    yield Work(inverse.denominator, marks)
+    yield from (replace(exhibit, marks=marks) for exhibit in inverse.exhibits())
+
+
 def given_inverse(study: Study) -> Iterator[Step]:
-    """Put C on the sheet, unless it is there."""
+    """Put C on the sheet, unless it is there or students find it themselves."""
     yield from the_model(study)
-    if "inverse" not in study.shown:
+    if "inverse" not in study.shown and _by_hand(study):
+        yield from inverted(study)
+    elif "inverse" not in study.shown:
         study.shown.add("inverse")
         inverse = inverse_of(study)
         yield Ask(
@@ -183,8 +208,10 @@ def given_inverse(study: Study) -> Iterator[Step]:
 
 @form
 def xtx_inv(study: Study) -> Iterator[Step]:
+    if _by_hand(study):
+        return
     yield from given_inverse(study)
-    if not {"build-xtx", "simple-by-matrices"} & set(study.parts):  # which ask for the rest
+    if "build-xtx" not in study.parts:  # which asks for the rest
         names = {"xty": X.T * Y, "yty": Y.T * Y, "squares": Value(Sum(y**2))}
         vector = Value(Matrix([cell] for cell in xty_entries(study)))
         yield OnSheet(Formulas(["{{ xty }} = {{ vector }}", "{{ yty }} = {{ squares }}"], {**names, "vector": vector}))

@@ -8,6 +8,7 @@ from math import ceil
 from derive.evaluate import root
 from derive.formulas.coefficients import t_ratio
 from derive.formulas.multiple import SSE, SSR
+from derive.printing import name_of
 from derive.term import Quantity, Symbol, Term
 from exercises.catalogue import form
 from exercises.forms.matrices import spelt, the_model
@@ -56,13 +57,13 @@ def sse_of(study: Study, model: Columns) -> Symbol:
         return Symbol(SSE.name, tex)
     if (name := f"SSE({typed(model)})") in study.values:
         return Symbol(name, tex)
-    return study.measure(name, tex, lambda fit: fit.using(model).sse)
+    return study.measure(name, tex, lambda fit: fit.using(model).sse if fit is study.fit else fit.sse_using(model))
 
 
-def model_of(study: Study, sse: Term) -> Columns:
-    """The reverse of `sse_of`."""
-    assert isinstance(sse, Symbol)
-    return everything(study) if sse.name == SSE.name else tuple(map(int, re.findall(r"\d+", sse.name)))
+def model_of(study: Study, symbol: Term) -> Columns:
+    """The predictors that a symbol from `sse_of` or `t_within` is about, in the order of its name."""
+    name = name_of(symbol)
+    return everything(study) if name == SSE.name else tuple(map(int, re.findall(r"\d+", name)))
 
 
 def error_df(study: Study, model: Columns) -> int:
@@ -141,3 +142,18 @@ def reduced_anova(study: Study, model: Columns) -> Iterator[Step]:
         caption = Say("Analysis of variance of the model with {{ it }} alone", it=described(study, model))
         foot: list[Cell] = ["Total", *map(Value, study.named("dfT SST"))]
         yield OnSheet(Grid(["Source", "df", "Sum of squares"], rows, foot=foot, caption=caption))
+
+
+def t_table(study: Study) -> Iterator[Step]:
+    """What a program would print for each model smaller than the full one."""
+    if "t table" not in study.shown:
+        study.shown.add("t table")
+        rows: list[Sequence[Cell]] = [
+            [
+                heading(study, model),
+                *(Value(t_within(study, j, model)) if j in model else "" for j in everything(study)),
+            ]
+            for model in all_models(study)[:-1]
+        ]
+        yield Ask("Each smaller model is fitted too. The output gives these $t$ values for its slopes.")
+        yield OnSheet(Grid(["Predictors", *study.sample.letters], rows))

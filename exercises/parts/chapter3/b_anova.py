@@ -34,7 +34,7 @@ def need_ssr(study: Study) -> Iterator[Step]:
         yield Need(SSR, by=SST - SSE)
 
 
-@part(3, "xtx-inv")
+@part(3, "xtx-inv", predictors=(1, 6))
 def multiple_error_variance(study: Study) -> Iterator[Step]:
     """SSE from the matrices, and the error variance."""
     yield Ask("Find {{ SSE }}, and estimate the error variance ${{ sigma }}^2$ and its square root.")

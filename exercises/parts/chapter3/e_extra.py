@@ -6,34 +6,30 @@ from fractions import Fraction
 import numpy as np
 
 from derive.evaluate import root
-from derive.term import Quantity
+from derive.formulas.multiple import SSE, SST
+from derive.term import Quantity, Symbol, Term, operands, sqrt
 from exercises.catalogue import part
 from exercises.errors import InputError
+from exercises.forms.diagnostics import correlation
 from exercises.forms.matrices import the_model
-from exercises.forms.subsets import described, error_df, everything, f_ratio, label, reduced_anova, sse_of, typed
+from exercises.forms.subsets import (
+    described,
+    error_df,
+    everything,
+    extra_ss,
+    f_ratio,
+    label,
+    reduced_anova,
+    sse_of,
+    typed,
+)
 from exercises.inference import Alpha, conclude, percent
 from exercises.parts.chapter3.b_anova import all_zero
+from exercises.parts.chapter3.c_coefficients import Predictor, columns_named
 from exercises.parts.chapter3.working import need_sse, need_sst
 from exercises.selection import Columns, terms
-from exercises.steps import Ask, Need, Say, Step, Value, Words, Work
+from exercises.steps import Ask, Cell, Grid, Need, Say, Step, Value, Words, Work
 from exercises.study import Study
-
-Predictor = int | str  # an option: its number, or its name in the model
-
-
-def columns_named(study: Study, names: Sequence[Predictor]) -> Columns:
-    """A factor's name stands for all its columns."""
-    known: dict[Predictor, Columns] = {}
-    for j, column in enumerate(study.fit.design.predictors, 1):
-        known |= dict.fromkeys((j, f"x{j}"), (j,)) | known | {column.name.strip("`"): (j,)}
-    known |= {name.strip("`"): columns for name, columns in terms(study.fit).items()}
-    for name in names:
-        if name not in known:
-            raise InputError(
-                f'the model has no predictor "{name}". Give a number from 1 to {study.fit.k}, or one of '
-                f"{', '.join(terms(study.fit))}."
-            )
-    return tuple(sorted({j for name in names for j in known[name]}))
 
 
 def split(study: Study, dropped: Sequence[Predictor] | None, most: int = 2) -> tuple[Columns, Columns]:
@@ -45,13 +41,13 @@ def split(study: Study, dropped: Sequence[Predictor] | None, most: int = 2) -> t
     return block, tuple(j for j in everything(study) if j not in block)
 
 
-def partial_f(study: Study, name: str, tex: str, reduced: Columns, full: Columns) -> Quantity:
+def partial_f(study: Study, name: str, tex: str, reduced: Columns, full: Columns, by: Term | None = None) -> Quantity:
     """Checked as Wald's statistic, from the larger model alone."""
     larger = study.judge.using(full)
     tested = [place for place, j in enumerate(full, study.fit.design.intercept) if j not in reduced]
     slopes, block = larger.b[tested], larger.C[tested][:, tested]
     check = slopes @ np.linalg.solve(block, slopes) / len(tested) / larger.mse
-    return study.define(name, tex, f_ratio(study, reduced, full), check)
+    return study.define(name, tex, by or f_ratio(study, reduced, full), check)
 
 
 def need_sse_of(study: Study, model: Columns) -> Iterator[Step]:
@@ -88,7 +84,8 @@ def partial_f_steps(study: Study, reduced: Columns, alpha: float, claim: Words) 
     yield from need_sse_of(study, full)
     yield from need_sse_of(study, reduced)
     yield Say(
-        "The reduced model drops $q = {{ q }}$ of the slopes, and the full model has {{ fit.df }} error degrees of freedom.",
+        "Compare the two models: $F$ has {{ q }} and {{ fit.df }} degrees of freedom, the number of slopes dropped and "
+        "the full model's $n - p$.",
         1,
         q=len(dropped),
     )
@@ -97,7 +94,58 @@ def partial_f_steps(study: Study, reduced: Columns, alpha: float, claim: Words) 
 
 
 def by_name(study: Study, model: Columns) -> list[Words]:
+    if len(model) > 4:
+        return [
+            Say(
+                "these {{ count }} predictors" if len(model) > 12 else "{{ it }}",
+                count=len(model),
+                it=described(study, model),
+            )
+        ]
     return [Say("the {{ it }}", it=study.sample.variables[j]) for j in model]
+
+
+def _sequence(study: Study) -> list[Columns]:
+    """The blocks in their order of entry: each term where every model's SSE is printed, and otherwise two."""
+    pool = list(terms(study.fit).values())
+    return pool if "subsets" in study.shown and len(pool) <= 4 else [*reversed(split(study, None))]
+
+
+@part(3, "subsets two-anova")
+def extra_sum_of_squares(study: Study) -> Iterator[Step]:
+    """Extra sums of squares, and the sequential table."""
+    blocks = _sequence(study)
+    before = [sum(blocks[:i], ()) for i in range(len(blocks))]
+    extras = [extra_ss(study, block, given) for block, given in zip(blocks, before, strict=True)]
+    last_in = extra_ss(study, blocks[0], sum(blocks[1:], ())) if "subsets" in study.shown and len(blocks) <= 3 else None
+    yield from the_model(study)
+    yield Ask(
+        "Find {{ wanted }}, and set out the sequential analysis of variance. What does {{ last }} measure?"
+        "{% if other %} Find {{ other }} too, and compare it with {{ first }}.{% endif %}",
+        wanted=extras["anova" in study.shown :], first=extras[0], last=extras[-1], other=last_in,
+    )  # fmt: skip
+    for model in (*before, everything(study))[::-1]:
+        yield from need_sse_of(study, model)
+    yield Need(extras[0], field="extra1") if "anova" in study.shown else Work(extras[0], 1, field="extra1")
+    yield from (Work(extra, 1, field=f"extra{i}") for i, extra in enumerate(extras[1:], 2))
+    rows: list[Sequence[Cell]] = [[it, len(block), Value(it)] for it, block in zip(extras, blocks, strict=True)]
+    rows.append(["Error", study.fit.df, Value(SSE)])
+    yield Grid(["Source", "df", "Sum of squares"], rows, foot=["Total", study.fit.n - 1, Value(SST)], marks=1)
+    yield Say(
+        "{{ last }} is the fall in {{ SSE }} from adding {{ added }} to a model that already has {{ given }}.",
+        1, last=extras[-1], added=by_name(study, blocks[-1]), given=by_name(study, before[-1]),
+    )  # fmt: skip
+    if last_in:
+        yield from need_sse_of(study, sum(blocks[1:], ()))
+        yield Work(last_in, 1, field="last")
+        yield Say(
+            "This is {{ than }} {{ first }}: {% if than == 'the same as' %}here the order of entry makes no difference"
+            "{% else %}when predictors are correlated, what one adds depends on the order of entry{% endif %}.",
+            first=extras[0],
+            than=("the same as", "more than", "less than")[
+                (study[last_in] > study[extras[0]]) - (study[last_in] < study[extras[0]])
+            ],
+        )
 
 
 @part(3, "subsets two-anova output")
@@ -117,3 +165,59 @@ def partial_f_test(study: Study, dropped: tuple[Predictor, ...] | None = None, a
         block=described(study, block),
     )
     yield from partial_f_steps(study, kept, alpha, claim)
+
+
+def partial_r(study: Study, i: int, j: int, given: Columns) -> Symbol:
+    """The correlation of two variables with others held fixed, one more at a time. The response is 0."""
+    if not given:
+        return correlation(study, i, j)
+    (i, j), last, rest = sorted((i, j)), given[-1], given[:-1]
+    both, first, second = (partial_r(study, *pair, rest) for pair in ((i, j), (i, last), (j, last)))
+    places = [each - 1 for each in (i, j, *given)]  # the judge keeps the response last
+    precision = np.linalg.inv(study.judge.correlations[places][:, places])
+    pair, held = f"{i or 'y'}{j}", "".join(map(str, given))
+    return study.define(
+        f"r{pair}.{held}",
+        rf"r_{{{pair} \cdot {held}}}",
+        (both - first * second) / sqrt((1 - first**2) * (1 - second**2)),
+        -precision[0, 1] / np.sqrt(precision[0, 0] * precision[1, 1]),
+    )
+
+
+def need_partial_r(study: Study, r: Term, marks: int = 0) -> Iterator[Step]:
+    if isinstance(r, Quantity) and not study.knows(r):
+        for lower in operands(r.definition):
+            yield from need_partial_r(study, lower)
+        yield Need(r, marks, field="r")
+
+
+def by_correlations(study: Study) -> bool:
+    """Whether to work from the correlation matrix, which takes too many lines with more predictors or a factor."""
+    return study.given == "corr" and len(terms(study.fit)) == study.fit.k <= 4
+
+
+@part(3, "subsets corr", core=False)
+def partial_determination(study: Study, predictor: Predictor | None = None) -> Iterator[Step]:
+    """The coefficient of partial determination, and its meaning."""
+    block, kept = split(study, None if predictor is None else [predictor], most=1)
+    name, tex = "partial_r2", f"r^2(y, {label(study, block, kept)})"
+    check = 1 - study.judge.sse / study.judge.using(kept).sse
+    yield from the_model(study)
+    yield Ask(
+        "Find and interpret the coefficient of partial determination of $y$ and {{ block }}, given {{ kept }}.",
+        block=described(study, block),
+        kept=described(study, kept),
+    )
+    if by_correlations(study):
+        yield from need_partial_r(study, r := partial_r(study, 0, block[0], kept), 2)
+        yield Work(share := study.define(name, tex, r**2, check), 1)
+    else:
+        yield from need_sse_of(study, everything(study))
+        yield from need_sse_of(study, kept)
+        yield Need(extra := extra_ss(study, block, kept), field="extra")
+        yield Work(share := study.define(name, tex, extra / sse_of(study, kept), check))
+    yield Say(
+        "Of the variation in the {{ response }} left unexplained by {{ kept }}, {{ share }} is explained by "
+        "{{ block }}.",
+        1, "CA", kept=by_name(study, kept), block=by_name(study, block), share=Value(100 * share, "%", 2),
+    )  # fmt: skip

@@ -8,13 +8,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import ceil
 
-from derive.formulas.coefficients import estimate, standard_error
-from derive.formulas.multiple import C, X, Y, b
+from derive.formulas.coefficients import estimate, standard_error, t_ratio
+from derive.formulas.multiple import C, X, Y, b, h, se_mean, se_pred, yhat
 from derive.formulas.simple import n, y
 from derive.printing import name_of
-from derive.term import Matrix, Sum, Term
+from derive.term import Cov, Matrix, Quantity, Sum, Symbol, Term, Var, sqrt
 from exercises.forms.matrices import (
     MOST_WORKED,
+    A,
+    column,
     decimals_to_carry,
     displayed,
     given_inverse,
@@ -25,9 +27,11 @@ from exercises.forms.matrices import (
     xtx_entries,
     xty_entries,
 )
+from exercises.forms.output import coefficient_rows
+from exercises.inference import t_interval
 from exercises.rounding import Rounding, is_exact
 from exercises.spans import loosened, point
-from exercises.steps import Ask, Formulas, Need, Say, Step, Totals, Use, Value, Work
+from exercises.steps import Ask, Formulas, Grid, Need, Say, State, Step, Totals, Use, Value, Words, Work
 from exercises.study import Study
 
 WIDEST_TABLE = 9  # columns of squares and products
@@ -171,9 +175,109 @@ def need_sst(study: Study) -> Iterator[Step]:
     yield Use([SST])
 
 
-def need_standard_error(study: Study, j: int, field: str = "se") -> Iterator[Step]:
+def need_standard_error(study: Study, j: int, marks: int = 1) -> Iterator[Step]:
     if not study.knows(se := standard_error(j)):
         yield from given_inverse(study)
         yield from need_mse(study)
         yield from inverse_of(study).read(j, j)
-        yield Need(se, by=se.definition, field=field)
+        yield Need(se, marks, se.definition, "se")
+
+
+def covariances(study: Study, marks: int = 0) -> Iterator[Step]:
+    """s²C."""
+    yield from given_inverse(study)
+    yield from need_mse(study)
+    MSE, s = study.named("MSE s")
+    yield Say(
+        "The estimated covariance matrix of {{ b }} is {{ it }}: multiply every entry of {{ C }} by "
+        "${{ s }}^2 = {{ MSE }} = {{ value }}$.",
+        marks, "M", it=s**2 * C, value=Value(MSE),
+    )  # fmt: skip
+    first, *rest = displayed(
+        study, s**2 * C, [[covariance(study, i, j) for j in positions(study)] for i in positions(study)]
+    )
+    yield from (replace(first, marks=marks, tick="CA"), *rest)
+
+
+def covariance(study: Study, i: int, j: int) -> Symbol:
+    (MSE,), (i, j), first = study.named("MSE"), sorted((i, j)), positions(study)[0]
+    inverse, pair = inverse_of(study), Var(estimate(i)) if i == j else Cov(estimate(i), estimate(j))
+    check = study.judge.mse * study.judge.C[i - first, j - first]
+    return study.define(f"cov{i}_{j}", spelt(study, pair), inverse.scaled(MSE * inverse.cell(i, j)), check)
+
+
+def coefficient_table(study: Study) -> Iterator[Step]:
+    """Every standard error and t ratio, with a line for each where they are few."""
+    for j in positions(study) if study.fit.p <= MOST_WORKED else ():
+        yield from need_standard_error(study, j, 0)
+        yield Need(t_ratio(j), 0, t_ratio(j).definition)
+    study.known = {
+        it.name: point(study[it]) for j in positions(study) for it in (standard_error(j), t_ratio(j))
+    } | study.known
+    yield Grid(
+        ["Term", "Estimate", "Standard error", Symbol("t", "t"), Say("$p$-value")], coefficient_rows(study, "Intercept")
+    )
+
+
+def new_row(study: Study) -> list[Term | None]:
+    """x0, with None for its leading 1."""
+    return [column(study, j).at(0) if j else None for j in positions(study)]
+
+
+def fitted_at_point(study: Study, marks: int = 1) -> Iterator[Step]:
+    if study.fit.p > MOST_WORKED:
+        yield State(yhat.at(0), marks, field="yhat")
+    elif not study.knows(yhat.at(0)):
+        yield from need_estimates(study, positions(study))
+        yield Need(yhat.at(0), marks, weighted([estimate(j) for j in positions(study)], new_row(study)), "yhat")
+
+
+def leverage_at_point(study: Study, marks: int = 1) -> Iterator[Step]:
+    """h0 = x0'Cx0, by way of the vector Cx0."""
+    if study.knows(h.at(0)):
+        return
+    yield from given_inverse(study)
+    inverse, row, x0 = inverse_of(study), new_row(study), Symbol("x0", r"\mathbf{x}_0")
+    names = {"x0": x0, "h0": h.at(0), "form": x0.T * C * x0}
+    if study.fit.p > MOST_WORKED:
+        yield Say("With {{ x0 }} the new row of {{ X }}, ${{ h0 }} = {{ form }}$.", 0, "M", **names)
+        yield State(h.at(0), marks, field="h")
+        return
+    matrix, scale = (C, 1.0) if inverse.denominator is None else (A, study.check(inverse.denominator))
+    yield Say(
+        r"The new row is ${{ x0.T }} = {{ row }}$. To find ${{ h0 }} = {{ form }}$, first let "
+        r"$\mathbf{w} = {{ product }}$.",
+        0, "M", row=Value(Matrix([[it or 1 for it in row]]), decimals=12), product=matrix * x0, **names,
+    )  # fmt: skip
+    checks = study.judge.C @ [study.check(it) if it else 1 for it in row] * scale
+    w = [
+        study.define(f"w{j}", f"w_{j}", inverse.row_times(j, row), it)
+        for j, it in zip(positions(study), checks, strict=True)
+    ]
+    yield from (Work(entry, 0) for entry in w)
+    yield Need(h.at(0), marks, inverse.scaled(weighted(w, row)), "h")
+
+
+def interval_error(study: Study, se: Quantity) -> Iterator[Step]:
+    """`se_mean` or `se_pred`. Output without C comes with the standard error of the fit."""
+    if study.knows(se):
+        return
+    MSE, s = study.named("MSE s")
+    if "output" in study.shown and "inverse" not in study.shown:
+        if not study.knows(se_mean):
+            yield Ask(
+                "There the standard error of the fitted value is ${{ se }} = {{ it }}$.", se=se_mean, it=Value(se_mean)
+            )
+        if se == se_pred:
+            yield from () if study.knows(s) else need_mse(study)
+            yield Need(se, by=sqrt((MSE if study.knows(MSE) else s**2) + se_mean**2), field="se")
+    else:
+        yield from leverage_at_point(study)
+        yield from need_mse(study)
+        yield Need(se, by=se.definition, field="se")
+
+
+def interval_at_point(study: Study, se: Quantity, alpha: float, subject: Words) -> Iterator[Step]:
+    """For the mean or for one new response, as `se` says, at the point that `new_point` has set."""
+    yield from interval_error(study, se)
+    yield from t_interval(study, yhat.at(0), se, alpha, study.sample.variables[0].unit, subject)

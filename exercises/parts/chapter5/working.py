@@ -1,0 +1,156 @@
+"""A run of backward, forward or stepwise selection, a comparison at a time. No step here asks anything."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, cycle, islice
+from typing import TypeAlias
+
+from derive.term import Quantity, Symbol, Term
+from exercises.errors import InputError
+from exercises.forms.subsets import MOST_TERMS, described, f_ratio, heading, label, sse_of, t_within
+from exercises.inference import p_number
+from exercises.parts.chapter3.e_extra import by_correlations, by_name, need_partial_r, need_sse_of, partial_f, partial_r
+from exercises.selection import Candidate, Method, Stage, select, terms
+from exercises.spans import point
+from exercises.steps import Cell, Decide, Grid, Remark, Say, State, Step, Value, Words, Work
+from exercises.study import Study
+
+MOST_MARKS = {"backward": 12, "forward": 12, "stepwise": 15}
+Slot: TypeAlias = tuple[int, Candidate | str]  # a step's number, and a candidate's F, "critical" or "decision"
+
+
+def by_t_ratios(study: Study) -> bool:
+    return study.given == "output" and len(terms(study.fit)) == study.fit.k <= 4
+
+
+def stages_of(study: Study, method: Method, enter: float, remove: float) -> list[Stage]:
+    if method == "stepwise" and enter > remove:
+        raise InputError(f"enter ({enter:g}) must not exceed remove ({remove:g}), or the run could go round for ever.")
+    stages = list(select(study.fit, method, enter, remove))
+    for stage in stages:
+        best = float(stage.chosen.f)
+        rivals = [float(it.f) for it in stage.candidates if it is not stage.chosen]
+        study.require(all(abs(f - best) > 0.01 * best for f in rivals), "two candidates are too evenly matched")
+        study.require(not 0.04 < stage.chosen.p < 0.16, "a step would go otherwise by another common cut-off")
+    return stages
+
+
+def _statistic(study: Study, name: str, candidate: Candidate) -> Quantity:
+    (j, *_), reduced, full = candidate.term, candidate.reduced, candidate.full
+    by: Term | None = None
+    if by_t_ratios(study):
+        by = t_within(study, j, full) ** 2
+    elif by_correlations(study):
+        r = partial_r(study, 0, j, reduced)
+        by = candidate.df[1] * r**2 / (1 - r**2)
+    return partial_f(study, f"{name}{j}", f"F({label(study, candidate.term, reduced)})", reduced, full, by)
+
+
+def _ingredients(study: Study, candidate: Candidate) -> Iterator[Step]:
+    """A smaller model's SSE that no sheet prints is the result of refitting."""
+    if by_correlations(study):
+        yield from need_partial_r(study, partial_r(study, 0, candidate.term[0], candidate.reduced))
+    elif not by_t_ratios(study):
+        for model in (candidate.reduced, candidate.full):
+            if 0 < len(model) < study.fit.k:
+                study.known.setdefault((sse := sse_of(study, model)).name, point(study[sse]))
+            yield from need_sse_of(study, model)
+
+
+def _leading(study: Study, stage: Stage) -> Grid:
+    """Of many candidates, those nearest to moving."""
+    ranked = sorted(stage.candidates, key=lambda it: (it.p, -it.f), reverse=stage.action == "remove")
+    rows: list[Sequence[Cell]] = [
+        [
+            heading(study, it.term),
+            it.df[0],
+            Value(f_ratio(study, it.reduced, it.full)),
+            p_number(it.p) if it.p >= 1e-4 else "<0.0001",
+        ]
+        for it in ranked[:MOST_TERMS]
+    ]
+    which = "strongest" if stage.action == "add" else "weakest"
+    caption = Say(
+        "The {{ shown }} {{ which }} of {{ count }} candidates", shown=len(rows), which=which, count=len(ranked)
+    )
+    return Grid(["Candidate", "df", Symbol("F", "F"), Say("$p$-value")], rows, caption=caption)
+
+
+def _opening(study: Study, stage: Stage, method: Method, count: int) -> Words:
+    if stage.action == "add":
+        task = "Try adding each candidate in turn."
+    else:
+        task = "Test each, given the rest." if method == "backward" else "See whether an earlier entry can now go."
+    return Say(
+        "Step {{ count }}. The model has {{ model }}. {{ task }}",
+        count=count,
+        model=described(study, stage.model),
+        task=task,
+    )
+
+
+def _share_out(study: Study, stages: Sequence[Stage], method: Method) -> Counter[Slot]:
+    """The total depends only on the number of predictors, so that a paper's marks are the same for any data."""
+    size = len(terms(study.fit))
+    marks = min(MOST_MARKS[method], {"backward": 2 * size + 3, "forward": 3 * size + 1}.get(method, 8 * size - 9))
+    steps = list(enumerate(stages, 1))
+    chosen: list[Slot] = [(count, stage.chosen) for count, stage in steps]
+    rivals: list[Slot] = [(count, it) for count, stage in steps for it in stage.candidates if it is not stage.chosen]
+    first: list[Slot] = [
+        *((count, "decision") for count, _ in steps),
+        *chosen,
+        *((count, "critical") for count, _ in steps),
+    ]
+    return Counter(islice(chain(first, cycle(chosen + rivals * (size <= MOST_TERMS))), max(marks, 2) - 1))
+
+
+def _comparison(
+    study: Study, stage: Stage, method: Method, alpha: float, count: int, marks: Counter[Slot]
+) -> Iterator[Step]:
+    adding, chosen = stage.action == "add", stage.chosen
+    name = "F_in" if adding else "F_out" if method == "backward" else "F_stay"
+    if many := len(stage.candidates) > MOST_TERMS:
+        yield _leading(study, stage)
+    # The nearest to moving comes last, so that every student's answers are in the same order.
+    for candidate in [*(it for it in stage.candidates if it is not chosen and not many), chosen]:
+        yield from _ingredients(study, candidate)
+        field = f"F{count}" if candidate is chosen else f"other{count}"
+        yield Work(_statistic(study, name, candidate), marks[count, candidate], field=field)
+    it = described(study, chosen.term)
+    if len(stage.candidates) > 1:
+        by = "F" if len({candidate.df for candidate in stage.candidates}) == 1 else "p"
+        yield Say(
+            "The {{ size }} ${{ by }}${{ value }} is that of {{ it }}.",
+            size="largest" if adding == (by == "F") else "smallest",
+            by=Symbol(by, by), value="-value" * (by == "p"), it=it,
+        )  # fmt: skip
+    critical = study.critical("F", alpha, *chosen.df)
+    if (chosen.f > study[critical]) != (stage.moves == adding):
+        raise InputError(f"step {count} is too close for the printed F table to decide. Change enter or remove.")
+    yield State(critical, marks[count, "critical"], field=f"critical{count}")
+    above, below = ("add {{ it }}.", "nothing is added.") if adding else ("nothing is removed.", "remove {{ it }}.")
+    yield Decide(
+        _statistic(study, name, chosen), critical, "upper", Say(above, it=it), Say(below, it=it),
+        marks[count, "decision"], f"decision{count}", verdicts=("add", "stop") if adding else ("keep", "remove"),
+    )  # fmt: skip
+
+
+def final_model(study: Study, stages: Sequence[Stage]) -> Words:
+    model = stages[-1].outcome
+    names = by_name(study, model) if len(model) <= 4 and study.sample.story.id else []
+    return Say(
+        "The final model has {{ model }}{% if names %}: {{ names }}{% endif %}.",
+        1, "CA", model=described(study, model), names=names,
+    )  # fmt: skip
+
+
+def selection_steps(study: Study, method: Method, enter: float, remove: float) -> Iterator[Step]:
+    """Every comparison's candidates, statistic, threshold and decision, and the model that is left."""
+    stages = stages_of(study, method, enter, remove)
+    marks = _share_out(study, stages, method)
+    for count, stage in enumerate(stages, 1):
+        yield _opening(study, stage, method, count)
+        yield from _comparison(study, stage, method, enter if stage.action == "add" else remove, count, marks)
+        if method == "backward" and sum(it.p > remove for it in stage.candidates) > 1:
+            yield Remark("Only the weakest goes. Another may become significant once the model is refitted.")
+    yield final_model(study, stages)
