@@ -14,7 +14,8 @@ from derive.spelling import ACCENTS, GREEK
 HAT, BAR, TILDE = ACCENTS["hat"], ACCENTS["bar"], ACCENTS["tilde"]
 BOLD, FRAC, ROW = "\u0332", "⅟", "↵"
 MARKS = HAT + BAR + TILDE + BOLD
-LETTER = "[A-Za-zα-ω]"
+LENT = 0xE000  # private characters from here on stand for the symbols of a goal
+LETTER = "[A-Za-zα-ω\ue000-\ue0ff]"
 _LOW, _HIGH = "↓", "↑"
 
 _ALIKE = {
@@ -123,7 +124,7 @@ def _attached(typed: Typed) -> Typed:
             follows = len(re.findall(after, typed.text)) == typed.text.count(loose)
             before: Rule = (rf"{loose} ?([{takes[loose]}])", (1, mark))
             typed = typed.rewritten((after, (1, mark))) if follows else typed.rewritten(before)
-            typed = typed.rewritten((rf"ˆ(?=[-({{2T])|(?<=\))ˆ", "^"), (loose, mark))
+            typed = typed.rewritten((r"ˆ(?=[-({2T])|(?<=\))ˆ", "^"), (loose, mark))
     return typed
 
 
@@ -172,8 +173,8 @@ _SCRIPTS: tuple[Rule, ...] = (
 )
 
 
-def canonical(line: str) -> Typed:
-    typed = Typed.of(line).rewritten(
+def canonical(typed: Typed) -> Typed:
+    typed = typed.rewritten(
         (r"%\*%", "*"),
         (r"(?<![\\\d])%.*|(?<!\S)(?:#|//).*", ""),
         (r"[^ -!#%-~]", lambda match: _character(match[0])),

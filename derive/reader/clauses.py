@@ -128,7 +128,7 @@ def _clauses(tokens: Tokens, role: Role) -> Iterator[Clause]:
                 _check_edges(before, after)
             yield from (Clause(role, equation) for equation in _side_by_side(run))
             claimed = claimed or role in ("claim", "premise")
-        elif not has_words and role != "reason" and not (role == "condition" or len(runs) > 2 and _is_list(runs, at)):
+        elif not has_words and role != "reason" and not (role == "condition" or (len(runs) > 2 and _is_list(runs, at))):
             yield Clause(role, run)
 
 

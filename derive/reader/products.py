@@ -110,7 +110,9 @@ class Reach:
             count = self.choose(("short sum", head.term, factors[count - 1].term), count, stops[0])
         if head.inside is not None and head.inside != head.term and count == 1:
             is_grouping = is_op(head.inside, "+", "-")
-            in_doubt = is_call and self.calls if is_grouping else is_call or operator.text == "Σ" and self.is_lone(head)
+            in_doubt = (
+                is_call and self.calls if is_grouping else is_call or (operator.text == "Σ" and self.is_lone(head))
+            )
             if in_doubt and self.choose(("power", name, head.term), False, True):
                 return head.wrap(_over(name, head.inside, limits, operator.place)), factors[1:]
         return _over(name, multiplied(factors[:count], self.choose), limits, operator.place), factors[count:]
@@ -136,7 +138,7 @@ class Reach:
         return head.wrap(apply(head.inside)), factors[1:]
 
     def under_root(self, factors: Sequence[Factor]) -> int:
-        if len(factors) == 1 or factors[1].first.kind == "PREFIX" and not is_op(factors[0].term, "sum"):
+        if len(factors) == 1 or (factors[1].first.kind == "PREFIX" and not is_op(factors[0].term, "sum")):
             return 1
         return 1 if factors[1].first.text == "√" else self.choose(("root", factors[0].term, factors[1].term), 1, 2)
 

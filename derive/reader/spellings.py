@@ -79,6 +79,11 @@ _SIGNS: tuple[Rule, ...] = (
     ("==", "="),
     (r"\*\*", "^"),
     ("@", "*"),
+    (r"\^\*|\^\{\*\}|(?<=[Ft])\*(?=\s*=)", TILDE),
+    (r"\bse_(b[01])\b", ("se(", 1, ")")),
+    (r"\bt_b1\b", "t"),
+    (r"\bsigma2_ml\b", f"σ{TILDE}^2"),
+    (r"\bones\b", "1" + BOLD),
     (r"~(?=\s*(?:i\.?i\.?d\.?\s*)?(?:N|t|F|χ|chi))", "∼"),
     ("~", " "),
     (r"\{,\}", "."),
@@ -97,6 +102,10 @@ _SIGNS: tuple[Rule, ...] = (
     (rf"Σ\(([^=Σ]*),\s*({_RANGE})\)", ("Σ(", 2, ")(", 1, ")")),
     (_LIMITS, _limits),
     (r"(?i)\bR\^?\{?2\}?[_ ]?\{?adj(?:usted)?\}?|\badj(?:usted)?[_ ]?R\^?2|R_\{?a(?:dj)?\}?\^\{?2\}?", "R_{adj}^2"),
+    (
+        r"∼\s*(?:(t)|(?:χ|chi)(?:[- ]?squared?|\^?\{?2\}?)?)\s*(?:_?\(([^()]*)\)|_\{([^{}]*)\})(?:\^\{?2\}?)?",
+        lambda match: ("∼Ⓣ(" if match[1] else "∼Ⓧ(", 2, 3, ")"),
+    ),
     (r"\\(?:wide)?(hat|bar|tilde|overline)", lambda match: "¬" + _ACCENTS[match[1]]),
     (r"\\[A-Za-z]+", ("«", 0, "»")),
     (r"(?<![A-Za-z\\])[A-Za-z]{2,}(?:'(?:s|t|ll|re|ve)\b)?|\b[a-z]'s\b", _word),
@@ -104,16 +113,18 @@ _SIGNS: tuple[Rule, ...] = (
 )
 
 
-def _accented(match: re.Match[str]) -> Pieces:
-    """An accent written before a name goes after it. A bar over anything longer is its mean."""
-    return (2, 3, 4, 1)
+def _lost_square(match: re.Match[str]) -> str | Pieces:
+    """Σx2 is Σx², unless the line has a second predictor."""
+    if re.search(r"x_?\{?1|[bβ]\W?_?\{?2|x2_", match.string) or "Σ" not in match.string:
+        return (0,)
+    return "_i^2" if match[1] else "^2"
 
 
 _MARKED: tuple[Rule, ...] = (
     (rf"(?<![\w“])(?<![xyβεσ][- ])({_ACCENT})(?=\(| [xyβ])", lambda match: "¬" + _ACCENTS[match[1].lower()]),
     (rf"“\w*”|(?<=[\w}}])[-_ .]?({_ACCENT})", lambda match: _ACCENTS[match[1].lower()] if match[1] else (0,)),
     (r"¬(.)\s*\{σ\^\{?2\}?\}", ("σ", 1, "^2")),
-    *[(rf"¬(.)\s*(?:\{{\s*({_NAME})\s*\}}|\(({_NAME})\)|({LETTER}))", _accented)] * 2,
+    *[(rf"¬(.)\s*(?:\{{\s*({_NAME})\s*\}}|\(({_NAME})\)|({LETTER}))", (2, 3, 4, 1))] * 2,
     (r"¬(.)\s*\{(Var|var|V|se|SE)\}", (2, 1)),
     ("¬" + BAR, " mean"),
     (rf"(?<!\}})(?<![_^⅟√])\{{({_NAME}|SS|MS)\}}(?=[_{MARKS}])", (1,)),
@@ -126,14 +137,14 @@ _MARKED: tuple[Rule, ...] = (
     (rf"\|{_SUB}(?:\s*(?==))|\|_\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}", ""),
     (r"\|\|", "‖"),
     (r"(?<=‖)_\{?2\}?", ""),
-    (rf"\bt(?=\([XHIyYebβε])", "transpose"),
+    (r"\bt(?=\([XHIyYebβε])", "transpose"),
     (rf"\b(S)S\(({SOURCES})\)|\b(M)S\(({SOURCES})\)", (1, 3, "S_{", 2, 4, "}")),
     (rf"(?<![A-Za-z])([σs])(\^\{{?2\}}?)?(?:⦃({_NAME})⦄|_\{{([βb]\S{{1,6}}?|[yY][{HAT}{BAR}]\S{{0,4}}?)\}}(\^\{{?2\}}?)?(?![}}]))",
      lambda match: ({"σ": ("sd", "Var"), "s": ("se", "Var" + HAT)}[match[1]][bool(match[2] or match[5])], "(", 3, 4, ")")),
     (rf"σ\^\{{?2\}}?⦃(?={_NAME},)|σ⦃(?={_NAME},)", "Cov⦃"),
     # A PDF's text has lost its raised type.
     (rf"(?<=[)σ{BAR}])2(?![\d.])|(?<=σ{HAT})2|(?<=[xyec]i)2|(?<=[sRr])2\b(?!_)", "^2"),
-    (rf"(?<=[xyec])2 ?i\b", "_i^2"),
+    (r"(?<=[xye])2( ?i\b)?", _lost_square),
     (rf"(?<=')( ?X{BOLD}?\)) ?-1(?![\d./])", (1, "^-1")),
 )  # fmt: skip
 

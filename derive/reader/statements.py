@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice, pairwise
 
 from derive.formulas import simple
 from derive.notation import DEFAULT, Notation
+from derive.printing import latex, plain, unicode
+from derive.reader.characters import LENT
 from derive.reader.choices import Choices, every
 from derive.reader.clauses import Clause, Role, Tokens, clauses_of
 from derive.reader.grammar import Branch, depths, parse
@@ -32,8 +35,26 @@ class Setting:
     notation: Notation = DEFAULT
     own: tuple[tuple[Letter, Symbol], ...] = ()
     general: bool = False  # they were of the general model
+    likelihood: bool = False
+    names: tuple[str, ...] = ()  # of a goal's symbols, where they are more than a letter
     head: Tokens = ()  # the first side of the last chain
     tail: Tokens = ()  # and its last, which a line that begins with = continues
+
+
+def lending(symbols: Iterable[Symbol], notation: Notation, general: bool) -> Setting:
+    """A setting in which these symbols are known by each of the ways that they are printed."""
+    own: dict[Letter, Symbol] = {}
+    names: list[str] = []
+    for symbol in symbols:
+        for name in dict.fromkeys((plain(symbol), unicode(symbol, notation), latex(symbol, notation))):
+            first, *rest = tokens_of(name)
+            if rest or first.kind != "LETTER":
+                own[Letter(chr(LENT + len(names)))] = symbol
+                names.append(name)
+            else:
+                key, row = split(first.letter)
+                own[key if row == symbol.index == "i" else replace(first.letter, bold=False)] = symbol
+    return Setting(notation, tuple(own.items()), general, names=tuple(names))
 
 
 @dataclass(frozen=True)
@@ -151,13 +172,14 @@ def _statement(clause: Clause, setting: Setting, implicit: bool) -> tuple[Statem
     head, sides[0] = (setting.head, setting.tail) if continues else (sides[0], sides[0])
     trees = [parse(side, end) for side, end in zip(sides, ends, strict=True)]
     context = (*head, *setting.tail, *clause.tokens) if continues else clause.tokens
-    vocabulary = Vocabulary(context, dict(setting.own), setting.notation, setting.general)
+    vocabulary = Vocabulary(context, dict(setting.own), setting.notation, setting.general, setting.likelihood)
     signs = tuple(_RELATIONS.get(relation.text, relation.text) for relation in relations)
     after = setting if clause.role in ("reason", "condition") else replace(setting, head=head, tail=sides[-1])
     after = replace(
         after,
-        general=vocabulary.is_general and clause.role != "reason" or setting.general and not vocabulary.is_straight,
+        general=(vocabulary.is_general and clause.role != "reason") or (setting.general and not vocabulary.is_straight),
     )
+    after = replace(after, likelihood=vocabulary.has_likelihood)
     name = _named(sides[0]) if signs[:1] == ("=",) and not continues else None
     explicit = clause.role == "definition" or (bool(relations) and relations[0].text == "≔")
     if name and clause.role != "reason":
@@ -167,7 +189,7 @@ def _statement(clause: Clause, setting: Setting, implicit: bool) -> tuple[Statem
         is_used = any(
             token.letter.stem == name[0].stem and token.letter.accents == name[0].accents for token in sides[1]
         )
-        is_new = is_new and split(name[0])[0] not in vocabulary.own and not is_used
+        is_new = is_new and not vocabulary.own_symbol(name[0]) and not is_used
         if explicit or is_label or (is_new and (implicit or clause.role != "claim")):
             formulas, doubts = _readings(trees[1:], vocabulary)
             if not _is_course_formula(meaning, formulas[0][0]):
@@ -210,14 +232,14 @@ def _remembering(setting: Setting, sides: tuple[Term, ...]) -> Setting:
 
 
 @lru_cache(maxsize=1024)
-def read(line: str, setting: Setting = Setting(), implicit: bool = True) -> tuple[tuple[Statement, ...], Setting]:  # noqa: B008
+def read(line: str, setting: Setting = Setting(), implicit: bool = True) -> tuple[tuple[Statement, ...], Setting]:
     """A line's statements, and the setting for the next line. Raises Unreadable.
 
     With `implicit`, an equation for a new letter defines it, though the line does not say "let".
     """
     if len(line) > MAX_LENGTH:
         raise Unreadable(MAX_LENGTH, f"a line of at most {MAX_LENGTH} characters")
-    tokens = tuple(tokens_of(line, setting.notation.decimal_mark))
+    tokens = tuple(tokens_of(line, setting.notation.decimal_mark, setting.names))
     if len(tokens) > MAX_TOKENS:
         raise Unreadable(tokens[MAX_TOKENS].place, f"a line of at most {MAX_TOKENS} symbols")
     statements: list[Statement] = []

@@ -18,13 +18,32 @@ from derive.reader.tokens import TIGHT, Letter, Token
 from derive.reader.typed import Unreadable
 from derive.reader.vocabulary import OWN, Vocabulary
 from derive.structure import arguments, letters
-from derive.term import Abs, Cov, E, Matrix, Num, Op, Quantity, Sum, Symbol, Term, Var, det, exp, inv, is_op, op, sqrt
-from derive.term import substitute, term
+from derive.term import (
+    Abs,
+    Cov,
+    E,
+    Matrix,
+    Num,
+    Op,
+    Quantity,
+    Sum,
+    Symbol,
+    Term,
+    Var,
+    det,
+    exp,
+    inv,
+    is_op,
+    op,
+    sqrt,
+    substitute,
+    term,
+)
 
 MAX_EXPONENT, MAX_DIGITS = 16, 18
 TWINS: dict[Term, Term] = {simple.beta0: simple.b0, simple.beta1: simple.b1, multiple.beta: multiple.b}
 _FUNCTIONS = {"v": "Var", "var": "Var", "cov": "Cov", "cor": "corr", "trace": "tr", "solve": "inv", "log": "ln"}
-_FUNCTIONS |= {"transpose": "T", "avg": "mean", "√": "sqrt", "e": "E", "n": "N"}
+_FUNCTIONS |= {"transpose": "T", "avg": "mean", "√": "sqrt", "e": "E", "n": "N", "ⓣ": "t", "ⓧ": "chi2"}
 _ARITY = {"Cov": (1, 2), "corr": (2,), "N": (2,)}
 
 
@@ -193,8 +212,7 @@ class Builder:
         if (
             not isinstance(symbol, Symbol)
             or function.first.kind != "LETTER"
-            or call.first.gap != TIGHT
-            and len(point) < 2
+            or (call.first.gap != TIGHT and len(point) < 2)
         ):
             return None
         if not all(place in TWINS or place in TWINS.values() or place in (sigma, sigma**2) for place in point):

@@ -1,10 +1,10 @@
 """Cut a line into numbers, letters, signs and words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from derive.reader.characters import BAR, BOLD, FRAC, HAT, LETTER, MARKS, ROW, TILDE, canonical
+from derive.reader.characters import BAR, BOLD, FRAC, HAT, LENT, LETTER, MARKS, ROW, TILDE, canonical
 from derive.reader.spellings import FUNCTIONS, SOURCES, spelt
 from derive.reader.typed import Typed
 
@@ -36,7 +36,7 @@ _KINDS = {
     "WORD": r"“[^”]*”",
     "COMMAND": r"«[^»]*»",
     "NUMBER": rf"(?:1{BOLD}|1(?=1'|1{BOLD})|1(?=_)|0{BOLD})(?:_\{{?[np]\}}?)?|\d+(?:\.\d+)?|(?<![.\w)])\.\d+",
-    "PREFIX": rf"[Σ∏](?:‹[^›]*›)?|√|(?:{FUNCTIONS}|V(?={HAT}?\s*[(\[{{⦃])|E(?!SS|_)|N(?=\s*[(\[]))[{HAT}{BOLD}]?",
+    "PREFIX": rf"[Σ∏](?:‹[^›]*›)?|[√ⓉⓍ]|(?:{FUNCTIONS}|V(?={HAT}?\s*[(\[{{⦃])|E(?!SS|_)|N(?=\s*[(\[]))[{HAT}{BOLD}]?",
     "LETTER": rf"[TRE]SS|[tre]ss|[LR]HS|(?:SS|MS|ss|ms)(?=_|{SOURCES})|{LETTER}",
     "RELATION": "[=≠<>≤≥∼≔]",
     "SIGN": "[-+]",
@@ -116,8 +116,13 @@ def _differentials(tokens: list[Token]) -> list[Token]:
     return [replace(token, kind="PARTIAL") if divides and token.letter == d else token for token in tokens]
 
 
-def tokens_of(line: str, decimal_mark: str = ".") -> list[Token]:
-    typed = spelt(canonical(line))
+def tokens_of(line: str, decimal_mark: str = ".", names: Sequence[str] = ()) -> list[Token]:
+    """Each of the `names` is taken whole, as one letter."""
+    typed = Typed.of(line)
+    if names:
+        whole = (re.escape(name) + r"(?![a-z])" * name[-1].isalpha() for name in sorted(names, key=len, reverse=True))
+        typed = typed.rewritten(("|".join(whole), lambda match: chr(LENT + names.index(match[0]))))
+    typed = spelt(canonical(typed))
     if decimal_mark == ",":
         typed = typed.rewritten((r"(?<![\w^])(?<!N\()(\d+),(?=\d)", (1, ".")))
     return _differentials(list(_scan(typed)))

@@ -17,7 +17,7 @@ from derive.reader.choices import Choices
 from derive.reader.tokens import Letter, Token, tokens_of
 from derive.spelling import ACCENTS, GREEK
 from derive.structure import Arbitrary, identity
-from derive.term import Index, Quantity, Sum, Symbol, Term, define, sqrt
+from derive.term import Index, Quantity, Sum, Symbol, Term, define, exp, sqrt
 
 UNSIZED = ("?", "?")
 OWN = "own "  # begins the name of each letter that is the student's and not the course's
@@ -50,7 +50,11 @@ _NUMBERS = _spellings(
     | {"F": "F F0 F~", "t_b1": "t t0 t~ T"}
 )
 _ROWS = _spellings({"x": "x X", "y": "y Y", "yhat": "y^ Y^ μ^", "e": "e e^ ε^ u^", "eps": "ε", "h": "h H"})
-_SQUARES = _spellings({"R2": "R", "R2_adj": "Radj R-", "sigma2_ml": "σ~ σ^ml σ^mle σml σmle"})  # known by their squares
+_SQUARES = _spellings({"R2": "R", "R2_adj": "Radj R-", "sigma_ml": "σ~ σ^ml σ^mle σml σmle"})  # known by their squares
+_DIAGNOSTICS = _spellings(
+    {"b_del": "b(i) β^(i)", "yhat_del": "y^(i) y^i(i) Y^(i) Y^i(i)", "SSE_del": "SSe(i)", "s_del": "s(i)"}
+    | {"r": "ri", "t": "ti", "cook": "Di"}
+)
 _MATRICES: Mapping[str, Symbol] = {
     spelling: symbol
     for symbol, spellings in (
@@ -113,6 +117,22 @@ class Vocabulary:
     own: Mapping[Letter, Symbol]
     notation: Notation
     general_so_far: bool  # earlier lines were of the general model
+    of_likelihood: bool  # or about the likelihood
+
+    def own_symbol(self, letter: Letter) -> Symbol | None:
+        key, row = split(letter)
+        if (exact := self.own.get(replace(letter, bold=False))) is not None:
+            return exact
+        found = self.own.get(key)
+        return found.at(row) if found is not None and found.index is not None else None
+
+    @cached_property
+    def own_symbols(self) -> list[Symbol]:
+        return [symbol for token in self.tokens if (symbol := self.own_symbol(token.letter)) is not None]
+
+    @cached_property
+    def has_likelihood(self) -> bool:
+        return self.of_likelihood or self.has("π") or (self.has("∂", "d", "ln", "log") and self.has("σ"))
 
     @cached_property
     def written(self) -> frozenset[str]:
@@ -137,15 +157,13 @@ class Vocabulary:
     @cached_property
     def is_straight(self) -> bool:
         """Whether it names something that only the straight line has."""
-        own_line = (
-            any(isinstance(self.own.get(split(t.letter)[0]), Quantity) for t in self.tokens) and not self.general_so_far
-        )
+        own_line = not self.general_so_far and any(isinstance(symbol, Quantity) for symbol in self.own_symbols)
         return own_line or bool(self.names & {"xbar", "SSx", "SSxy", "b0", "b1", "beta0", "beta1", "sx"})
 
     @cached_property
     def has_matrices(self) -> bool:
-        bare = {spelling(t.letter) for t in self.tokens if t.kind == "LETTER" and split(t.letter)[0] not in self.own}
-        shaped = any(self.own[key].shape for t in self.tokens if (key := split(t.letter)[0]) in self.own)
+        bare = {spelling(t.letter) for t in self.tokens if t.kind == "LETTER" and not self.own_symbol(t.letter)}
+        shaped = any(symbol.shape for symbol in self.own_symbols) or self.has("b(i)", f"β{HAT}(i)")
         if shaped or self.has("'", *_MATRIX_FUNCTIONS) or any(token.letter.bold for token in self.tokens):
             return True
         if bare & {"H", "I", "In", "Ip", "J", "M", "P"} or (self.has("[") and self.has(";")):
@@ -161,7 +179,7 @@ class Vocabulary:
         if self.has_matrices or self.is_straight or self.has("x"):
             return self.has_matrices
         sizes = any(token.letter in (Letter("k"), Letter("p")) for token in self.tokens if token.letter not in self.own)
-        return self.general_so_far or sizes
+        return self.general_so_far or sizes or self.has_deletion
 
     @cached_property
     def has_constants(self) -> bool:
@@ -175,13 +193,14 @@ class Vocabulary:
     def named(self, name: str) -> Term:
         if name in ("k", "p") and not self.is_general:
             return Arbitrary(OWN + name, name)
+        if name == "sigma_ml":
+            return sqrt(replace(simple.sigma2_ml, definition=self.named("SSE") / n))
         return (symbols(multiple, simple) if self.is_general else symbols(simple, multiple))[name]
 
     def meaning(self, letter: Letter, choose: Choices, in_sum: bool) -> Term:
         key, row = split(letter)
-        own = self.own.get(key)
-        if own is not None and (own.index is not None or row is None):
-            return own if row is None else own.at(row)
+        if (found := self.own_symbol(letter) or self.from_book(letter)) is not None:
+            return found
         if self.has_matrices and (letter.bold or not in_sum) and (found := self.array(letter)) is not None:
             return found
         if (found := self.doubtful(letter, choose)) is not None:
@@ -189,8 +208,27 @@ class Vocabulary:
         if name := _course(self.notation).get(spelling(letter)) or _NUMBERS.get(spelling(letter)):
             return self.named("b1" if name == "b" else name)
         if name := _SQUARES.get(spelling(letter)):
-            return sqrt(self.named(name))
+            return self.named(name) if name == "sigma_ml" else sqrt(self.named(name))
         return self.of_row(key, row, choose)
+
+    @cached_property
+    def has_deletion(self) -> bool:
+        deleted = any(token.letter.subscript.endswith("(i)") for token in self.tokens)
+        return deleted or (self.has("ri", "ti", "Di") and self.has("h", "p", "k"))
+
+    def from_book(self, letter: Letter) -> Term | None:
+        """The likelihood and the diagnostics are defined beside their proofs, which are loaded only for them."""
+        if letter.stem in "lL" and letter == Letter(letter.stem) and (self.has_likelihood or self.has("ln", "log")):
+            from derive.book.inference import log_likelihood
+
+            ell = define("ell", r"\ell", log_likelihood((matrix.Q if self.is_general else simple.Q).definition))
+            return ell if letter.stem == "l" else define("L", "L", exp(ell))
+        if self.has_deletion and (name := _DIAGNOSTICS.get(spelling(letter))):
+            from derive.book import influence
+
+            found: Term = getattr(influence, name)
+            return found
+        return None
 
     def array(self, letter: Letter) -> Term | None:
         key, row = split(letter)
@@ -237,7 +275,7 @@ class Vocabulary:
         if written in ("RSS", "ESS"):
             return named("SSE" if choose(("RSS",), True, False) == (written == "RSS") else "SSR")
         if written == "σ" + HAT:
-            return choose(("σ",), named("s"), sqrt(define("sigma2_ml", simple.sigma2_ml.tex, named("SSE") / n)))
+            return named("sigma_ml") if self.has_likelihood else choose(("σ",), named("s"), named("sigma_ml"))
         if written == "β" + HAT:
             return simple.b1 if self.is_straight or self.has("α" + HAT, "α") else choose(("β",), simple.b1, origin.b1)
         return named("SST") / (n - 1) if written in ("MSt", "MSto", "MStot") else pi if written == "π" else None

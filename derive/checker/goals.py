@@ -1,0 +1,150 @@
+"""Whether a derivation reaches a result of the book by working, and not by restating it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations, pairwise
+
+from derive.checker.likeness import FORM, NAMES, VALUE, addends, atoms, fingerprint, is_multiple
+from derive.checker.lines import Shown
+from derive.checker.report import Progress
+from derive.checker.variants import fitted, rewritten
+from derive.formulas.simple import SSx, SSy, x, xbar, y, ybar
+from derive.proof import Proof, Prose
+from derive.structure import pairs
+from derive.term import Num, Op, Quantity, Term, op, substitute
+
+_FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+_LIKEWISE: dict[Term, Term] = {y: x, ybar: xbar, SSy: SSx}
+
+
+def _relations(shown: Shown) -> Iterator[Op]:
+    """Between any two sides of a chain."""
+    sides = [rewritten(side, fitted) if shown.is_solved else side for side in shown.sides]
+    for one, other in combinations(range(len(sides)), 2):
+        signs = set(shown.relations[one:other]) - {"="} or {"="}
+        if len(signs) == 1:
+            yield op(signs.pop(), sides[one], sides[other])
+
+
+def _links(chains: Iterable[Shown]) -> list[Op]:
+    found = []
+    for shown in chains:
+        sides = [rewritten(side, fitted) if shown.is_solved else side for side in shown.sides]
+        found += [op(sign, *pair) for sign, pair in zip(shown.relations, pairwise(sides), strict=True)]
+    return list(dict.fromkeys(found))
+
+
+def says(relation: Op, claim: Op) -> bool:
+    """Whether the relation is the claim, perhaps turned round or rearranged."""
+    left, right = relation.args
+    wanted = [fingerprint(side, NAMES) for side in claim.args]
+    for sign, sides in ((relation.op, (left, right)), (_FLIPPED.get(relation.op, relation.op), (right, left))):
+        if sign == claim.op and [fingerprint(side, NAMES) for side in sides] == wanted:
+            return fingerprint(left, FORM) != fingerprint(right, FORM)
+    is_solved_form = isinstance(claim.args[0], Quantity) and claim.args[0].name in ("b0", "b1", "b")
+    return (
+        relation.op == claim.op == "="
+        and not is_solved_form
+        and is_multiple(left - right, claim.args[0] - claim.args[1])
+    )
+
+
+def _component(starts: Iterable[Term], links: Sequence[Op]) -> list[Term]:
+    """The sides that links join to these, short of passing through a plain number."""
+    found = {fingerprint(side, NAMES) for side in starts if not isinstance(side, Num)}
+    sides: dict[Term, None] = {}
+    for _ in links:
+        joined = [link for link in links if any(fingerprint(side, NAMES) in found for side in link.args)]
+        if len(sides) == len(sides := dict.fromkeys(side for link in joined for side in link.args)):
+            break
+        found |= {fingerprint(side, NAMES) for side in sides if not isinstance(side, Num)}
+    return list(sides)
+
+
+def _is_shown(claim: Op, chains: Sequence[Shown]) -> bool:
+    equations = [link for link in _links(chains) if link.op == "="]
+    left, right = (fingerprint(side, NAMES) for side in claim.args)
+    reached = {fingerprint(side, NAMES) for side in _component(claim.args[:1], equations)}
+    is_joined = claim.op == "=" and left != right and right in reached
+    return is_joined or any(says(relation, claim) for shown in chains for relation in _relations(shown))
+
+
+def _restates(side: Term, ends: Sequence[Term], strictly: bool) -> bool:
+    if isinstance(side, Num):
+        return True
+    if not strictly:
+        spelt = [*ends, *(end.definition for end in ends if isinstance(end, Quantity))]
+        return fingerprint(side, FORM) in {fingerprint(end, FORM) for end in spelt}
+    return any(
+        fingerprint(side, NAMES) == fingerprint(end, NAMES)
+        or (fingerprint(side, VALUE) == fingerprint(end, VALUE) and addends(side) <= addends(end))
+        for end in ends
+    )
+
+
+def _working(claims: Sequence[Op], links: Sequence[Op], strictly: bool, by_equations: bool) -> int:
+    """How many expressions on the way are neither end in disguise, with those of the lemmas that they use."""
+    ends = [side for claim in claims for side in claim.args]
+    steps = [link for link in links if not any(says(link, claim) for claim in claims) or not strictly]
+    path = [side for side in _component(ends, steps) if not _restates(side, ends, strictly)]
+    used = {atom for side in path for atom in atoms(side)}
+    lemmas = [link for link in steps if by_equations or any(atoms(side) & used for side in link.args)]
+    extra = (next((side for side in link.args if not _restates(side, ends, strictly)), None) for link in lemmas)
+    return len({fingerprint(side, FORM) for side in (*path, *filter(None, extra))})
+
+
+@dataclass(frozen=True)
+class Target:
+    """Forms of one result, of which any will do, and how much working it calls for."""
+
+    claims: tuple[Op, ...]
+    strictly: bool
+    by_equations: bool
+    least: int
+
+
+def _chain_of(proof: Proof, claim: Op) -> object:
+    return next(iter(proof.leading_to(claim)), claim)
+
+
+@lru_cache(maxsize=128)
+def targets(proof: Proof) -> tuple[Target, ...]:
+    """The book's own proof is the measure: a student shows at least a part of the working that it does."""
+    groups: dict[object, list[Op]] = {}
+    for claim in proof.claims:
+        twin = substitute(claim, _LIKEWISE)
+        groups.setdefault(
+            _chain_of(proof, twin if twin in proof.claims and isinstance(twin, Op) else claim), []
+        ).append(claim)
+    links = [pair for step in proof.steps for pair in pairs(step.relation)]
+    found = []
+    for claims in groups.values():
+        by_equations = any(step.premise or step.relation.op == "~" for step in proof.leading_to(claims[0]))
+        split = [pair for claim in claims for pair in pairs(claim)]
+        strict, lax = (_working(split, links, strictly, by_equations) for strictly in (True, False))
+        found.append(Target(tuple(claims), strict > 1, by_equations, 2 if strict > 3 else min(lax, 1)))
+    return tuple(found)
+
+
+def missing(proof: Proof, chains: Sequence[Shown]) -> list[Target]:
+    sound = [shown for shown in chains if shown.is_sound]
+    return [
+        t for t in targets(proof) if not any(all(_is_shown(pair, sound) for pair in pairs(claim)) for claim in t.claims)
+    ]
+
+
+def progress(proof: Proof, chains: Sequence[Shown]) -> tuple[Progress, Prose]:
+    if left := missing(proof, chains):
+        return "not reached", ("Still to show: ", *[part for t in left for part in (" and ", t.claims[0])][1:], ".")
+    sound = [shown for shown in chains if shown.is_sound]
+    links, is_solved = _links(sound), any(shown.is_solved for shown in sound)
+    for target in targets(proof):
+        claims = [pair for claim in target.claims for pair in pairs(claim)]
+        if _working(claims, links, target.strictly, target.by_equations or is_solved) < target.least:
+            return "jumped", ("You state ", target.claims[0], " without the steps that lead to it. Show the working.")
+    if len(links) <= len(targets(proof)) < len(proof.steps):
+        return "jumped", "You state the result without the steps that lead to it. Show the working."
+    return "reached", "The goal is reached."

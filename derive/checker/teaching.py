@@ -1,0 +1,86 @@
+"""Why a line is wrong, and why a true line may be true only by luck."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from derive.checker.judging import Ground, Outcome, Question, question
+from derive.checker.mends import mend_of, screen
+from derive.checker.slips import Case, cancel_inside_sum, cancels_across_lines, cross_term_factor, slip_in
+from derive.checker.variants import freed, has_op, rewritten_relation
+from derive.formulas import multiple, simple
+from derive.models import GENERAL
+from derive.proof import Prose
+from derive.reader.vocabulary import OWN
+from derive.structure import factors_of, product, subterms
+from derive.term import Eq, Num, Op, Quantity, Term, is_op, substitute
+
+_FITTED = frozenset(
+    [simple.b0, simple.b1, simple.xbar, simple.ybar, multiple.b]
+)  # whose formulas make cross terms vanish
+
+
+@dataclass(frozen=True)
+class Lesson:
+    notes: tuple[Prose, ...] = ()
+    slip: str | None = None
+
+
+def diagnosis(outcome: Outcome, before: Op | None, ground: Ground) -> Lesson:
+    asked = outcome.question
+    is_free = (
+        bool(asked.unknowns)
+        or has_op(outcome.link, "partial")
+        or asked.relation
+        == question(rewritten_relation(outcome.link, freed), ground).relation
+        != question(outcome.link, ground).relation
+    )
+
+    def recast(link: Op) -> Question:
+        return replace(asked, relation=question(rewritten_relation(link, freed) if is_free else link, ground).relation)
+
+    passes = screen(asked)
+    mend = mend_of(outcome, recast, asked.model == GENERAL) if outcome.link.op == "=" else None
+    slip = slip_in(Case(outcome.link, before, mend, lambda link: passes(new := recast(link)) and new.is_proved()))
+    notes = [*([slip.words] if slip else []), *([mend.said] if mend else [])]
+    left = outcome.link.args[0]
+    if not notes and isinstance(left, Quantity) and not left.name.startswith(OWN):
+        notes.append(("Recall that ", Eq(left, left.definition), "."))
+    return Lesson(tuple(notes), slip and slip.id)
+
+
+def _cross_terms(side: Term) -> Iterator[Term]:
+    for part in subterms(side):
+        if isinstance(part, Op) and part.op in ("+", "-"):
+            yield from (arg for arg in part.args if not is_op(arg, "+", "-") and has_op(arg, "sum", "Cov", "T"))
+
+
+def luck(outcome: Outcome, before: Op | None, ground: Ground) -> Lesson | None:
+    """A term that is zero hides a wrong coefficient, which shows when the fit's formulas are not used."""
+    link = outcome.link
+    if cancels_across_lines(link, before):
+        return Lesson(("The line is true, but only by luck.", cancel_inside_sum.words), cancel_inside_sum.id)
+    if link.op != "=" or outcome.question.premises:
+        return None
+
+    def is_algebra(relation: Term) -> bool:
+        return isinstance(relation, Op) and question(relation, ground, unknowns=_FITTED).is_proved()
+
+    passes = None
+    for addend in dict.fromkeys(addend for side in link.args for addend in _cross_terms(side)):
+        passes = passes or screen(outcome.question)
+        if not passes(question(Eq(addend, 0), ground)) or is_algebra(link):
+            continue
+        first, *rest = factors_of(addend)
+        bare = product(rest) if isinstance(first, Num) else addend
+        for right in (product([Num(2), *factors_of(bare)]), -addend, -2 * bare, bare):  # type: ignore[arg-type]
+            if is_algebra(substitute(link, {addend: right})):
+                is_cross = bare == addend and right != -addend
+                said = (
+                    "The line is true, but only by luck: ",
+                    addend,
+                    " should be ",
+                    right,
+                    ", and the slip does no harm only because that term is zero.",
+                )
+                return Lesson((said, cross_term_factor.words), cross_term_factor.id) if is_cross else Lesson((said,))
+    return None
