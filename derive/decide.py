@@ -13,7 +13,7 @@ from derive.one_predictor import ONE_PREDICTOR, is_about_one_predictor, with_one
 from derive.prover.entail import Prover, entails
 from derive.refute import Counterexample, counterexample, trials
 from derive.structure import ESTIMATES, PARAMETERS, ShapeError, Undecided, letters, pairs, shape_of
-from derive.term import Cov, E, Eq, Op, Sum, Symbol, Term, Var, is_op, reindex
+from derive.term import Cov, E, Eq, Op, Sum, Symbol, Term, Var, exp, is_op, ln, reindex
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,12 @@ class Verdict:
     provisos: tuple[Op, ...] = ()  # without which the line itself has no meaning: x_i - x̄ ≠ 0, or i ≠ j
     counterexample: Counterexample | None = None
     misfit: str = ""  # the shapes that do not fit, which refutes it
+
+
+def _without_products(node: Op) -> Op:
+    """A product over the sample, as in a likelihood, is judged where its factors are positive."""
+    args = tuple(_without_products(arg) if isinstance(arg, Op) else arg for arg in node.args)
+    return exp(Op("sum", (ln(args[0]), args[1]))) if node.op == "prod" else Op(node.op, args)
 
 
 def _spelt_out(node: Term, model: Model, within: bool = False) -> Term:
@@ -111,6 +117,7 @@ def follows(
     the coefficients and estimates that the premises mention.
     """
     try:
+        relation, *premises = map(_without_products, (relation, *premises))
         if is_about_one_predictor(relation, *premises):
             model, (relation, *premises) = ONE_PREDICTOR, map(with_one_predictor, (relation, *premises))
         model = model or model_of(relation, *premises)

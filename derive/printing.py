@@ -79,7 +79,7 @@ class Printer:
             case "+" | "-":
                 return self.addition(node.op, *args)
             case "*":
-                return self.product(*args)
+                return self.product(args[0], args[1])
             case "/":
                 return self.quotient(*args)
             case "^":
@@ -134,8 +134,8 @@ class Printer:
         """A term that follows a sign, so that it may not begin with one."""
         text = self(node)
         signed = text.startswith(self.dialect.forms["minus"])
-        if signed and is_op(node, "*") and isinstance(_edge(node, 0), Num):
-            return self.product(*node.args, follows_sign=True)  # type: ignore[attr-defined]
+        if signed and isinstance(node, Op) and node.op == "*" and isinstance(_edge(node, 0), Num):
+            return self.product(node.args[0], node.args[1], follows_sign=True)
         return self.bracket(text) if signed or self.binding(node) < least else text
 
     def addition(self, sign: str, left: Term, right: Term) -> str:
@@ -198,7 +198,7 @@ class Printer:
         return self.base(base) + (f"^{exponent}" if exponent.isalnum() else f"^({exponent})")
 
     def summation(self, body: Term, index: Term) -> str:
-        over = "" if self(index) == "i" else "_" + self(index)
+        over = "" if self(index) == "i" and not is_op(body, "sum") else "_" + self(index)
         if self.dialect is PLAIN:
             return f"sum{over}({self(body)})"
         inline_quotient = is_op(body, "/") and self.dialect is UNICODE

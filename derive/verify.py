@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal, TypeAlias
 
-from derive.formulas.multiple import k
+from derive.formulas.multiple import k, p
 from derive.formulas.simple import SSx, eps, n, y
 from derive.models import GENERAL, Assumption, Model, full_rank, model_of, normal
 from derive.printing import unicode
@@ -16,6 +16,7 @@ from derive.term import Eq, Gt, Op, Quantity, is_op
 
 Status: TypeAlias = Literal["proved", "tested", "cited"]
 USUAL = (Gt(SSx, 0), Gt(n, 1), Gt(n, 2), full_rank)  # any proof may use these, and prints those that it does
+_STRONGER = {Gt(n, 1): (Gt(n, 2), Gt(n, k + 1)), Gt(n, p): (Gt(n, p + 1),)}
 
 
 class ProofError(Exception):
@@ -55,7 +56,9 @@ def _conditions(step: Step, goal: Op, given: tuple[Op, ...]) -> list[Op] | None:
     facts, allowed = facts_of(step), (*USUAL, *given)
     if goal in facts:
         return []
-    prover = Prover(lambda quantity: quantity.name in defined, GENERAL.standing + allowed, normal in step.reasons)
+    prover = Prover(
+        lambda q: q.name in defined and not isinstance(q, Witness), GENERAL.standing + allowed, normal in step.reasons
+    )
     needs = entails(prover, facts, goal)
     known = (*GENERAL.standing, *allowed, *facts)
     if needs is None or any(need not in known and unicode(need) != "i ≠ j" for need in needs):
@@ -105,10 +108,10 @@ def verify(proof: Proof) -> dict[Step, Checked]:
 def conditions_of(proof: Proof) -> tuple[Op, ...]:
     """All that the result needs, such as SSx > 0, with those of the results that it cites."""
     found = dict.fromkeys(need for owner, step in proof.grounds for need in _own_steps(owner)[step].conditions)
-    kept = [need for need in found if need != Gt(n, 1) or not {Gt(n, 2), Gt(n, k + 1)} & set(found)]
+    kept = [need for need in found if not any(other in found for other in _STRONGER.get(need, ()))]
     for need in sorted(kept, key=lambda need: -len(letters(need))):  # s > 0 says nothing beside SSE > 0
         others = [other for other in kept if other != need]
-        if is_op(need, ">") and isinstance(need.args[0], Quantity):
+        if need not in USUAL and is_op(need, ">") and isinstance(need.args[0], Quantity):
             needs = entails(Prover(lambda _: True, [*GENERAL.standing, *others], False), [], need)
             kept = others if needs is not None and set(needs) <= {*GENERAL.standing, *others} else kept
     return tuple(sorted(kept, key=lambda need: len(letters(need))))

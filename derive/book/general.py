@@ -1,4 +1,4 @@
-from derive.book.inference import log_likelihood, score
+from derive.book.inference import log_likelihood, normal_likelihood, score, stationary_at
 from derive.book.matrices import (
     error_length,
     hat_properties,
@@ -107,15 +107,8 @@ def matrix_prediction_variance() -> Body:
 
 
 ell = Witness("ell", r"\ell", definition=log_likelihood(Q.definition))
-likelihood = Assumption(
-    "normality", "the responses are independent and normal, so their log densities add", (Eq(ell, ell.definition),)
-)
 sigma2_ml = Witness("sigma2_ml", r"\tilde\sigma^2", definition=SSE / n)
-stationary = Assumption(
-    "setting",
-    "the estimate maximises the likelihood, so the derivative is zero there",
-    (Eq(Partial(log_likelihood(SSE, sigma2_ml), sigma2_ml), 0),),
-)
+likelihood, stationary = normal_likelihood(ell), stationary_at(sigma2_ml, SSE)
 
 
 @section.proof(

@@ -58,17 +58,20 @@ def score(squares: Term) -> Term:
     return -(n / (2 * sigma**2)) + squares / (2 * sigma**4)
 
 
+def normal_likelihood(ell: Witness) -> Assumption:
+    words = "the responses are independent and normal, so their log densities add"
+    return Assumption("normality", words, (Eq(ell, ell.definition),))
+
+
+def stationary_at(variance: Term, squares: Term) -> Assumption:
+    words = "the estimate maximises the likelihood, so the derivative is zero there"
+    return Assumption("setting", words, (Eq(Partial(log_likelihood(squares, variance), variance), 0),))
+
+
 density = 1 / sqrt(2 * pi * sigma**2) * exp(-(gap**2 / (2 * sigma**2)))
 ell = Witness("ell", r"\ell", definition=Sum(ln(density)))
-likelihood = Assumption(
-    "normality", "the responses are independent and normal, so their log densities add", (Eq(ell, ell.definition),)
-)
 ell_best = define("ell_best", r"\ell^{*}", log_likelihood(Sum(miss**2)))
-stationary = Assumption(
-    "setting",
-    "the estimate maximises the likelihood, so the derivative is zero there",
-    (Eq(Partial(log_likelihood(SSE, sigma2_ml), sigma2_ml), 0),),
-)
+likelihood, stationary = normal_likelihood(ell), stationary_at(sigma2_ml, SSE)
 
 
 @section.proof(

@@ -168,7 +168,7 @@ SSx_j = define("SSx_j", r"\mathit{SS}_{x_j}", squared((I - J / n) * X * pick))
 R2_j = define("R2_j", "R^2_j", 1 - SSE_j / SSx_j)
 own_column = Assumption("setting", "column j enters its own residuals with weight 1", (Eq(pick.T * g, 1),))
 auxiliary_fit = Assumption(
-    "setting", "those residuals are orthogonal to every column but column j", (Eq(X.T * X * g, mu * pick),)
+    "setting", "the residuals of column j are orthogonal to the other columns", (Eq(X.T * X * g, mu * pick),)
 )
 
 

@@ -155,7 +155,7 @@ mean_ybar, variance_ybar = intercept_unbiased[1], intercept_variance[1]
 
 @section.proof("The covariance of the two estimators", Eq(Cov(b0, b1), -(xbar * sigma**2 / SSx)), core=False)
 def estimator_covariance() -> Body:
-    """The line pivots on the point of means: where that has positive x, a steeper line has a lower intercept."""
+    """The line pivots on the point of means. If the mean of x is positive, a steeper line has a lower intercept."""
     return (
         calc(Cov(b0, b1))
         .eq(Cov(ybar - b1 * xbar, b1), intercept)

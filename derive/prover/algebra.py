@@ -23,7 +23,7 @@ from derive.structure import (
     shape_of,
     subterms,
 )
-from derive.term import Cov, E, Num, Op, Quantity, Sum, Symbol, Term, inv, is_op, reindex, sqrt, substitute, term
+from derive.term import Cov, E, Num, Op, Quantity, Sum, Symbol, Term, inv, is_op, ln, reindex, sqrt, substitute, term
 
 HIGHEST_POWER = 16
 
@@ -132,6 +132,8 @@ class Algebra(Matrices):
     def raised(self, base: Term, exponent: Term) -> Form:
         value = self.ratio(exponent).reduced()
         power = fraction(value.top.LC)
+        if (value.bottom or not value.top.is_ground) and shape_of(base) == SCALAR:
+            return scalar(self.exponential(exponent * ln(base)))
         if value.bottom or not value.top.is_ground or power.denominator > 2 or abs(power) > HIGHEST_POWER:
             raise Undecided
         if power.denominator == 2:

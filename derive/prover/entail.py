@@ -7,7 +7,7 @@ from derive.prover.forms import Form, add, delta, scale
 from derive.prover.ratio import ONE, Poly, Ratio, generators
 from derive.prover.scalars import Sign, excess
 from derive.structure import MOMENTS, SCALAR, Undecided, identity, pairs, rows_of, shape_of, subterms
-from derive.term import Ne, Op, Quantity, Symbol, Term, is_op, term
+from derive.term import Ne, Op, Quantity, Symbol, Term, is_op, ln, term
 
 
 def _is_rank_condition(condition: Op) -> bool:
@@ -103,6 +103,12 @@ class Prover(Algebra):
                 form = {word: Ratio(value.top.coeff_wrt(place, 0), value.bottom) for word, value in form.items()}
         return self.vanishes(form)
 
+    def have_equal_logarithms(self, left: Term, right: Term) -> bool:
+        """The normal form does not merge exponentials, as a likelihood needs, but their logarithms add."""
+        if not any(is_op(atom, "exp") for atom in self.atoms) or shape_of(left - right) != SCALAR:
+            return False
+        return all(self.exceeds(side, term(0), True) for side in (left, right)) and self.equal(ln(left), ln(right))
+
     def rely_on(self, sign: Sign, strictly: bool) -> bool:
         holds = sign.direction == 1 and (sign.nonzero or not strictly)
         self.needs += sign.because if holds else ()
@@ -124,7 +130,7 @@ class Prover(Algebra):
             case "=", Op("inv", (matrix,)) if (size := shape_of(matrix)[0]) != "1" and right != term(0):
                 return self.equal(matrix * right, identity(size)) or self.equal(left, right)
             case "=", _:
-                return self.equal(left, right)
+                return self.equal(left, right) or self.have_equal_logarithms(left, right)
             case "!=", _ if _is_rank_condition(relation) and right == term(0) and self.has_inverse(left):
                 return True
             case "!=", _:

@@ -11,7 +11,7 @@ from derive.formulas.multiple import X
 from derive.models import Assumption, entries
 from derive.notation import Notation
 from derive.printing import LATEX, Printer, latex
-from derive.proof import Chain, Claim, Proof, Prose, Reason, Step, Witness
+from derive.proof import Argument, Chain, Claim, Proof, Prose, Reason, Step, Theorem, Witness
 from derive.structure import rows_of, subterms
 from derive.term import Eq, Op, Quantity, Term
 from render import document
@@ -76,17 +76,21 @@ class Board:
 
     def citation(self, reason: Reason, step: Step) -> Rich:
         if isinstance(reason, Claim) and reason.relation == step.relation:
-            return (self.link(reason.proof),) if reason.proof in self.numbers else ("an earlier result",)
+            return (
+                (self.link(reason.proof),)
+                if reason.proof in self.numbers
+                else worded(reason.proof.title[0].lower() + reason.proof.title[1:])
+            )
         if isinstance(reason, Claim):
             source = (" (", self.link(reason.proof), ")") if reason.proof in self.numbers else ()
-            return (self.math(reason.relation), *source)
-        return () if isinstance(reason, Quantity | Chain | str) else worded(reason.words)
+            return (self.stated(reason.relation), *source)
+        return worded(reason.words) if isinstance(reason, Assumption | Argument) else ()
 
     def reason(self, step: Step) -> Rich:
-        """The algebra first, then the definitions together, then the rest."""
+        """The algebra or the theorem first, then the definitions together, then the rest."""
         defined = [reason for reason in step.reasons if isinstance(reason, Quantity)]
         definitions = ("definitions of " if defined[1:] else "definition of ", *self.listed(defined)) if defined else ()
-        algebra = [worded(reason) for reason in step.reasons if isinstance(reason, str)]
+        algebra = [worded(r if isinstance(r, str) else r.words) for r in step.reasons if isinstance(r, str | Theorem)]
         above = sorted(self.labels[reason.steps[-1]] for reason in step.reasons if isinstance(reason, Chain))
         lines = ("by ", *joined(((f"({label})",) for label in above), last=" and ")) if above else ()
         cited = [self.citation(reason, step) for reason in step.reasons]

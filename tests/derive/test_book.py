@@ -101,6 +101,7 @@ def test_a_result_is_false_without_an_assumption_that_it_states(id, assumption):
 def test_conditions_are_inherited():
     assert conditions_of(BOOK["normal-equations"]) == ()
     assert Gt(SSx, 0) in conditions_of(BOOK["slope-unbiased"])
+    assert set(conditions_of(BOOK["slope-t-pivot"])) == {Gt(n, 2), Gt(SSx, 0), Gt(SSE, 0)}
     assert Lt(models.multiple.h, 1) in conditions_of(BOOK["cooks-shortcut"])
 
 
