@@ -99,17 +99,19 @@ def prove(
     """These proofs, or the whole book, each step checked; with `data`, illustrated on those numbers."""
     from derive.book import proofs
     from exercises.proofs import handout, report
+    from exercises.proofs.pages import in_order
 
-    chosen, profile, columns = ids or tuple(proofs()), _course(course), None
-    report(chosen)  # an unknown id is refused at once
+    chosen, profile, columns = list(ids or proofs()), _course(course), None
+    chosen = [proof.id for proof in in_order(chosen, prerequisites)]
+    steps = report(chosen)
     if data is not None:
         from exercises.solving import lettered_columns
 
         columns = lettered_columns(Path(data), model)
     return Result(
         ids[0] if len(ids) == 1 else "proofs",
-        lambda: replace(handout(chosen, profile.spelling, prerequisites, columns), paper=profile.paper),
-        lambda: report(chosen, prerequisites),
+        lambda: replace(handout(chosen, profile.spelling, data=columns), paper=profile.paper),
+        lambda: steps,
     )
 
 
@@ -117,9 +119,8 @@ def check(
     text: str, *, goal: str | None = None, each: bool = False, hint: bool = False, course: File | None = None
 ) -> Result:
     """Judge a derivation line by line. `text` is the derivation itself."""
-    from exercises.checking import show
-
     from derive import checker
+    from exercises.checking import show
 
     try:
         report = checker.check(text, goal=goal, each=each, hint=hint, notation=_course(course).spelling)

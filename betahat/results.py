@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from render.document import Document
+from render.document import Document, Heading
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +43,8 @@ class Result:
         return to_text(self._summary() if self._summary else self.document)
 
     def _repr_html_(self) -> str:
-        from render.html import for_notebook
+        from render.html import STYLE, html_fragment
 
-        return for_notebook(self.document)
+        page = self.document
+        blocks = (Heading((page.title,)), *page.blocks)
+        return f"<style>{STYLE}</style>{html_fragment(blocks, decimal_mark=page.decimal_mark)}"

@@ -89,6 +89,16 @@ class Op(Term):
     op: str
     args: tuple[Term, ...]
 
+    def __hash__(self) -> int:
+        """Worked out once, as a tree is looked up far more often than it is built."""
+        try:
+            return self._hash  # type: ignore[attr-defined, no-any-return]
+        except AttributeError:
+            return vars(self).setdefault("_hash", hash((self.op, self.args)))  # type: ignore[no-any-return]
+
+    def __reduce__(self) -> tuple[type[Op], tuple[str, tuple[Term, ...]]]:
+        return Op, (self.op, self.args)  # without the hash, which differs between processes
+
     @cached_property
     def operands(self) -> tuple[Term, ...]:
         if self.op == "sum":

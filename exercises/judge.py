@@ -92,15 +92,15 @@ class Judge:
         """The last predictor: for a straight line, the only one."""
         return self.X[:, -1]
 
-    @property
+    @cached_property
     def xtx(self) -> Array:
         return self.X.T @ self.X
 
-    @property
+    @cached_property
     def xty(self) -> Array:
         return self.X.T @ self.y
 
-    @property
+    @cached_property
     def yty(self) -> float:
         return float(self.y @ self.y)
 

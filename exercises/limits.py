@@ -19,7 +19,7 @@ class Limit:
 
 ROWS = Limit(20_000, "rows", "Use a sample of them.")
 PREDICTORS = Limit(40, "predictors", "Use fewer: each level of a factor but the first counts as one.")
-DIGITS = Limit(30, "digits in a number", "Round it.")
+DIGITS = Limit(64, "digits in a number", "Round it.")
 ROW_DIGITS = Limit(2_500, "digits in a row of X", "Round the data, or use lower powers or fewer predictors.")
 EXPONENT = Limit(60, "as a power of ten", "Measure it in other units.")
 FORMULA = Limit(10_000, "characters", "Shorten the columns' names.")

@@ -1,7 +1,7 @@
 """Settles what is the same for every student of a question: its kind and size of data, story and form."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from exercises import catalogue, generate, model
@@ -9,6 +9,7 @@ from exercises.catalogue import Part
 from exercises.dataset import Dataset
 from exercises.dice import Dice
 from exercises.errors import InputError
+from exercises.generate.casting import understood
 from exercises.order import Order, Shape
 from exercises.sample import untold
 from exercises.story import Story
@@ -69,17 +70,18 @@ def settle(request: Request, number: int, seed: str, told: Collection[str] = ())
 
 def _sizes(part: Part) -> str:
     least, most = part.predictors
-    return f"{part.id} needs " + ("one predictor" if most == 1 else f"{least} predictors" if least == most else f"{least} to {most} predictors")  # fmt: skip
+    if most == 1:
+        return f"{part.id} needs one predictor"
+    return f"{part.id} needs {least}{f' to {most}' * (most > least)} predictors"
 
 
-def _columns(parts: Sequence[Part], wanted: int | None, most: int = 6) -> int:
+def _columns(parts: Sequence[Part], wanted: int | None, usual: int = 1, most: int = 6) -> int:
     """The number of slopes. A part that takes up to six also takes a lecturer's table with more."""
-    fewest, narrowest = max(parts, key=lambda part: part.predictors[0]), min(parts, key=lambda part: part.predictors[1])
+    fewest, narrowest = max(parts, key=lambda it: it.predictors[0]), min(parts, key=lambda it: it.predictors[1])
     if fewest.predictors[0] > narrowest.predictors[1]:
-        raise InputError(
-            f"{_sizes(fewest)} and {_sizes(narrowest)}, so they cannot share data. Set them as two questions."
-        )
-    columns = fewest.predictors[0] if wanted is None else wanted
+        clash = f"{_sizes(fewest)} and {_sizes(narrowest)}"
+        raise InputError(f"{clash}, so they cannot share data. Set them as two questions.")
+    columns = min(narrowest.predictors[1], max(fewest.predictors[0], usual)) if wanted is None else wanted
     for part in (fewest, narrowest):
         if not part.predictors[0] <= columns <= (most if part.predictors[1] == 6 else part.predictors[1]):
             raise InputError(f"{_sizes(part)}, and the data have {columns}. Change the data or the parts.")
@@ -100,25 +102,48 @@ def _shape(parts: Sequence[Part], wanted: Shape | None) -> Shape:
 
 
 def _order(request: Request, parts: Sequence[Part], dice: Dice) -> Order:
-    shape = _shape(parts, request.shape)
+    effects = [generate.EFFECTS[name] for name in request.shows or ()]
+    implied = next((effect.shapes[0] for effect in effects if "linear" not in effect.shapes), None)
+    shape = _shape(parts, request.shape or implied)
     # A square or an interaction is a column of X that is no new variable.
     built_in = {"quadratic": (1, 2), "indicator": (2, 3)}.get(shape)
     if built_in and request.predictors in (None, built_in[0]):
         predictors = built_in[0]
         _columns(parts, built_in[1])
     else:
-        predictors = _columns(parts, request.predictors)
-    worth_showing = next((part.shows for part in parts if part.shows), ())
-    shows = request.shows if request.shows is not None else (dice.choice(worth_showing),) if worth_showing else ()
-    n = Dice(*map(str, (dice.random(), "n"))).integer(*(request.n or _rows(parts, shows, predictors)))
+        by_chapter = [{3: 2, 4: 2, 5: 3}.get(part.chapter, 1) for part in parts if "none" not in part.given]
+        usual = max([1 + (request.correlation is not None), *by_chapter, *(effect.predictors for effect in effects)])
+        predictors = _columns(parts, request.predictors, usual)
+    shows = request.shows
+    if shows is None:
+        shows = _worth_showing(
+            request, parts, Order(predictors, 0, request.numbers, shape, (), request.correlation), dice
+        )
+    n = Dice(str(dice.random()), "n").integer(*(request.n or _rows(parts, shows, predictors)))
     return Order(predictors, n, request.numbers, shape, shows, request.correlation)
+
+
+def _worth_showing(request: Request, parts: Sequence[Part], order: Order, dice: Dice) -> tuple[str, ...]:
+    """An effect that suits a part, and that all the lecturer has set allows. The most demanding part has its way."""
+
+    def is_possible(name: str) -> bool:
+        try:
+            for n in request.n or _rows(parts, [name], order.predictors):
+                planted = understood(replace(order, n=n, shows=(name,)))
+                if request.story:
+                    generate.cast(planted, dice, request.story)
+        except InputError:
+            return False
+        return True
+
+    options = filter(None, (list(filter(is_possible, part.shows)) for part in parts))
+    best = max(options, key=lambda names: max(generate.EFFECTS[name].predictors for name in names), default=None)
+    return (dice.choice(best),) if best else ()
 
 
 def _rows(parts: Sequence[Part], shows: Sequence[str], predictors: int) -> tuple[int, int]:
     """What suits every effect and part; where they disagree, the one that wants most rows prevails."""
-    ranges = [generate.EFFECTS[generate.effect_named(name)].rows(predictors) for name in shows] + [
-        part.rows for part in parts if part.rows
-    ]
+    ranges = [generate.EFFECTS[name].rows(predictors) for name in shows] + [part.rows for part in parts if part.rows]
     usual = {1: (8, 10), 2: (10, 12)}.get(predictors, (4 * predictors + 4, 4 * predictors + 8))
     low = max([predictors + 4, *(least for least, _ in ranges)])
     high = min((most for _, most in ranges if most >= low), default=max(low, usual[1]))

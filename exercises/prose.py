@@ -4,7 +4,7 @@ Only a template's own text can open mathematics. What it is handed is never read
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -27,7 +27,8 @@ def _slot(_: object, content: object) -> _Slot:
 
 
 _JINJA = NativeEnvironment(finalize=_slot, undefined=StrictUndefined, optimized=False)
-_JINJA.globals = {**formulas.symbols(simple, multiple), "range": range}
+_JINJA.globals = {}
+BOOK: dict[str, object] = {**formulas.symbols(simple, multiple), "range": range}
 
 
 @lru_cache(maxsize=4096)
@@ -37,16 +38,18 @@ def _template(text: str) -> Template | None:
 
 @lru_cache(maxsize=4096)
 def _segments(literal: str, decimal_mark: str, in_math: bool) -> list[str]:
-    segments = literal.split("$")
-    if decimal_mark == ".":
-        return segments
-    marks = ["{,}" if (i + in_math) % 2 else "," for i in range(len(segments))]
-    return [re.sub(r"(?<=\d)\.(?=\d)", mark, segment) for mark, segment in zip(marks, segments, strict=True)]
+    """The template's own text and mathematics by turns, with the course's decimal mark and a printer's apostrophe."""
+
+    def respelt(segment: str, is_math: bool) -> str:
+        mark = "{,}" if is_math and decimal_mark == "," else decimal_mark
+        return re.sub(r"(?<=\d)\.(?=\d)", mark, segment if is_math else segment.replace("'", "’"))
+
+    return [respelt(segment, i % 2 != in_math) for i, segment in enumerate(literal.split("$"))]
 
 
 def compose(
     text: str,
-    names: Mapping[str, object],
+    names: dict[str, object],
     as_text: Callable[[object], Rich],
     as_math: Callable[[object], str],
     decimal_mark: str = ".",
@@ -55,9 +58,11 @@ def compose(
     template = _template(text)
     inlines: list[Inline] = []
     math: list[str] | None = None
-    for piece in template.generate(names) if template else (text,):
+    for piece in template.root_render_func(template.new_context(names, shared=True)) if template else (text,):
         if isinstance(piece, _Slot):
             if math is None:
+                if getattr(piece.content, "is_letter", False) and inlines and isinstance(inlines[-1], str):
+                    inlines[-1] = re.sub(r"\b[Tt]he $", "", inlines[-1])
                 inlines += as_text(piece.content)
             else:
                 math.append(as_math(piece.content))

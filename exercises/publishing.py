@@ -43,14 +43,10 @@ def files_of(
     return files
 
 
-def engine_for(documents: Collection[Document], formats: Collection[str], engine: str | None) -> str:
-    """The one that was named, or else the best that can print all of these."""
-    from render.pdf import choose_engine
-    from render.text import to_text
-
-    return choose_engine(engine, "".join(map(to_text, documents))) if "pdf" in formats else ""
-
-
 def save(documents: Mapping[str, Document], out: Path, formats: str | Sequence[str], engine: str | None) -> list[Path]:
+    from render.pdf import engine_for
+
     wanted = checked_formats(formats)
-    return folder.write(out, files_of(documents, wanted, engine_for(documents.values(), wanted, engine)))
+    return folder.write(
+        out, files_of(documents, wanted, engine_for(engine, [*documents.values()]) if "pdf" in wanted else "")
+    )

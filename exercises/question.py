@@ -79,31 +79,31 @@ def work(
         study = Study(sample, course, choices, ids, plan.given, plan.at, plan.from_scratch, withheld, mistaken or {})
         study.known |= {size.name: point(study[size]) for size in (k, p)}
         sheet = Worksheet(study)
-        sheet.run("", "", opening(study))
+        _run(sheet, plan.where, f'given = "{plan.given}"', "", opening(study))
         for i, (part, options) in enumerate(plan.parts, 1):
-            _work_part(sheet, plan, part, dict(options), f"{plan.number}.{i}")
+            number, steps = f"{plan.number}.{i}", _steps(study, plan, part, options)
+            worked = _run(sheet, f"{plan.where}, part {number}", part.id, number, steps)
+            if options.get("show_that"):
+                _restart_at(worked, plan)
         if sheet.leaks <= withheld:
             return WorkedQuestion(plan.number, study, sheet.parts[0], tuple(sheet.parts[1:]))
         withheld |= sheet.leaks
 
 
-def _work_part(sheet: Worksheet, plan: Plan, part: catalogue.Part, options: dict[str, Any], number: str) -> None:
-    show_that = options.pop("show_that", False)
+def _run(sheet: Worksheet, where: str, id: str, number: str, steps: Iterator[Step]) -> WorkedPart:
     try:
-        worked = sheet.run(part.id, number, _steps(sheet.study, plan, part, options))
+        return sheet.run(id, number, steps)
     except InputError as error:
-        raise InputError(f"{plan.where}, part {number}: {error}") from None
+        raise InputError(f"{where}: {error}") from None
     except ZeroDivisionError:
-        sheet.study.require(False, f"{part.id} would divide by zero")
+        sheet.study.require(False, f"{id} would divide by zero")
         raise InputError(
-            f"{plan.where}: {part.id} is undefined on these data, as it would divide by zero: the fit is perfect, or "
-            "a row has leverage 1, or there are too few rows. Leave that part out."
+            f"{where}: {id} is undefined on these data, as it would divide by zero: the fit is perfect, or a row has "
+            "leverage 1, or there are too few rows. Leave it out."
         ) from None
-    if show_that:
-        _restart_at(worked, plan)
 
 
-def _steps(study: Study, plan: Plan, part: catalogue.Part, options: dict[str, Any]) -> Iterator[Step]:
+def _steps(study: Study, plan: Plan, part: catalogue.Part, options: Mapping[str, Any]) -> Iterator[Step]:
     """The part's own steps, after its form of data if it must see one that is not yet on the sheet."""
     on_sheet = [form for form in (plan.given, *part.given) if form in part.given and form in study.shown]
     if on_sheet or not part.must_see:
@@ -112,7 +112,7 @@ def _steps(study: Study, plan: Plan, part: catalogue.Part, options: dict[str, An
         study.given = next(form for form in part.given if form != "raw")
         study.shown.add(study.given)
         yield from catalogue.forms()[study.given](study)
-    yield from part.steps(study, **options)
+    yield from part.steps(study, **{name: it for name, it in options.items() if name != "show_that"})
 
 
 def _restart_at(part: WorkedPart, plan: Plan) -> None:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from derive.term import Num
 
 # Roots are good to 50 digits, so a value this near to a round one is that value.
-_NEAR = 10**36
+_NEAR = 10**28
 
 
 def _units(value: Fraction, decimals: int) -> tuple[int, bool]:

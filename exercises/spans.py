@@ -96,7 +96,7 @@ def loosened(span: Span, rounding: Rounding) -> Span:
 
 def accepted(span: Span, final: Rounding, working: Rounding) -> Span:
     """The range for a written answer, widened to ends that can be printed."""
-    low, high = span = loosened(span, final)
+    low, high = span = loosened(loosened(span, working), final)
     if span is EVERYTHING:
         return span
     scale = 10 ** _places(max(-low, high), working)

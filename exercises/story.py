@@ -20,6 +20,11 @@ class Variable:
         return f"{self.name} ({self.unit})" if self.unit else self.name
 
     @property
+    def is_letter(self) -> bool:
+        """Whether it is known only as y, x or x2, which take no "the"."""
+        return self.name.rstrip("0123456789") in ("x", "y")
+
+    @property
     def change_unit(self) -> str:
         return "percentage points" if self.unit == "%" else self.unit
 

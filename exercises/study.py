@@ -120,6 +120,8 @@ class Study:
 
     def critical(self, family: Family, area: float, *df: int) -> Symbol:
         """The value with this area to its right, as the paper's table prints it."""
+        if 0 in df:
+            raise ZeroDivisionError("no degrees of freedom")
         area = float(f"{area:.12g}")
         exact = quantile(family, area, *df)
         if abs(upper_tail(family, exact, *df) / area - 1) > 1e-7:

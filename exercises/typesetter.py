@@ -9,8 +9,9 @@ from string import ascii_lowercase
 from derive.notation import Notation
 from derive.printing import latex, name_of
 from derive.term import Num, Symbol, Term, is_op, operands, substitute
-from exercises.prose import compose, listed
+from exercises.prose import BOOK, compose, listed
 from exercises.rounding import rounded
+from exercises.sample import letter
 from exercises.steps import Cell, Value, Words
 from exercises.story import Variable
 from exercises.study import Study
@@ -34,7 +35,7 @@ class Typesetter:
         story, (response, *predictors) = self.study.story, self.study.sample.variables
         comma = Math(r";\ " if self.notation.decimal_mark == "," else r",\ ")
         words = {"case": story.case, "cases": story.cases, "comma": comma, "fit": self.study.fit}
-        return {"response": response, "predictor": predictors[0], "predictors": predictors, **words}
+        return {**BOOK, "response": response, "predictor": predictors[0], "predictors": predictors, **words}
 
     def tex(self, term: Term) -> str:
         return latex(term, self.notation)
@@ -49,7 +50,7 @@ class Typesetter:
             case Words():
                 return self.words(content.text, content.names)
             case Variable():
-                return (content.name,)
+                return (Math(self.tex(letter(content.name))) if content.is_letter else content.name,)
             case Value() if content.leaving is None and not is_op(content.term, "matrix"):
                 return (self.blank(content) or self.digits(self.number(content)) + with_space(content.unit),)
             case Num() | int() | float() | Fraction() if (number := self.plain_number(content)).text:

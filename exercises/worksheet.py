@@ -31,7 +31,7 @@ class Worksheet:
     asked: set[str] = field(default_factory=set)
     worked: set[str] = field(default_factory=set)
     handed_over: dict[str, set[str]] = field(default_factory=dict)  # each given, with the answers it would give away
-    _under_way: list[str] = field(default_factory=list)
+    under_way: list[str] = field(default_factory=list)
 
     @property
     def leaks(self) -> set[str]:
@@ -69,7 +69,7 @@ class Worksheet:
     def give(self, operand: Term, gives_away: set[str], decimals: int | None = None) -> None:
         study, name = self.study, name_of(operand)
         study.decimals.setdefault(name, max(study.places(operand), decimals or 0))
-        study.known.setdefault(name, loosened(point(study[operand]), study.course.rounding))
+        study.known[name] = self.held(operand)
         self.handed_over[name] = gives_away
 
     def work(self, step: Work) -> None:
@@ -78,14 +78,14 @@ class Worksheet:
             return
         if not step.unless_known:
             self.asked.add(name)
-        if name in self._under_way:
+        if name in self.under_way:
             raise InputError(
                 f"{self.parts[-1].id} cannot be worked from what is given: it would need {name} to find {name}."
             )
-        self._under_way.append(name)
+        self.under_way.append(name)
         formula = step.by or self.route_to(step.quantity)
         self.obtain(operands(formula))
-        self._under_way.pop()
+        self.under_way.pop()
         self.calculate(step, formula)
 
     def plan(self, goal: Term) -> routes.Plan | None:
@@ -99,7 +99,7 @@ class Worksheet:
         if len(candidates) > 1 and (plan := self.plan(quantity)) and (formula := plan[quantity]):
             return formula
         for formula in candidates:
-            if not any(name_of(operand) in self._under_way for operand in operands(formula)):
+            if not any(name_of(operand) in self.under_way for operand in operands(formula)):
                 return formula
         raise InputError(
             f"{self.parts[-1].id} needs {name_of(quantity)}, which a later part asks for. Put that part first."
@@ -123,7 +123,7 @@ class Worksheet:
                 self.parts[-1].givens.append(operand)
 
     def is_near(self, plan: routes.Plan | None) -> bool:
-        if plan is None or any(name_of(step) in self._under_way for step in plan):
+        if plan is None or any(name_of(step) in self.under_way for step in plan):
             return False
         builds_on = {name_of(operand) for formula in plan.values() if formula for operand in operands(formula)}
         return self.study.from_scratch or len(plan) == 1 or bool(builds_on & self.worked)
@@ -145,11 +145,13 @@ class Worksheet:
         follows = any(name_of(operand) in self.worked for operand in usual)
         ticks = ("M",) * (step.marks - 1) + ("CA" if follows else "A",) * min(step.marks, 1)
         span, label = hull(spans.values()), self.field(step.field or name, step.marks)
+        if not isfinite(span.high - span.low):
+            study.require(False, "a divisor is too near zero")
+            span = point(value)  # the usual rounding gets nowhere on these data, so only full precision is right
         wrong = study.mistaken.get(label, study.mistaken.get(name))
         if wrong is not None:
             study.values[name], span = wrong, point(wrong)
         allowed = hull([self.accept(span), point(study.values[name])])
-        study.require(isfinite(allowed.high), "a divisor is too near zero")
         slips = self.slips(quantity, formula, allowed) if step.marks else ()
         self.parts[-1].items.append(
             Calculation(
@@ -164,18 +166,17 @@ class Worksheet:
         """What each route that is open to the student can give. A mean is always open to one who has its total."""
         study, spans = self.study, {}
 
-        def held(operand: Term) -> Span:
-            name = name_of(operand)
-            if name in ("xbar", "ybar") and name not in study.known:
-                return loosened(span_of(routes.routes(operand, study.book)[0], held), study.course.rounding)
-            return study.known[name]
-
         for formula in formulas:
             names = [name_of(operand) for operand in operands(formula)]
             is_open = all(name in study.known or f"sum({name.removesuffix('bar')})" in study.known for name in names)
             if is_open and goal not in names and formula not in spans:
-                spans[formula] = span_of(formula, held)
+                spans[formula] = span_of(formula, self.held)
         return spans
+
+    def held(self, operand: Term) -> Span:
+        """What the student may have for it, whether or not the memo has worked it out."""
+        study = self.study
+        return study.known.get(name_of(operand)) or loosened(point(study[operand]), study.course.rounding)
 
     def accept(self, span: Span) -> Span:
         return accepted(span, self.study.course.final_rounding, self.study.course.rounding)
@@ -186,9 +187,9 @@ class Worksheet:
         right = float(study[quantity])
         for slip in slips_for(study, quantity) if not study.mistaken else ():
             for wrong in slip.wrong(study, formula):
-                if not all(map(study.knows, operands(wrong))):
+                if not all(study.knows(it) or self.plan(it) is not None for it in operands(wrong)):
                     continue
-                span = self.accept(span_of(wrong, lambda operand: study.known[name_of(operand)]))
+                span = self.accept(span_of(wrong, self.held))
                 if not isfinite(span.high):
                     continue
                 value = float(evaluate(wrong, lambda operand: float(study[operand]), FLOATS))
@@ -208,8 +209,8 @@ class Worksheet:
         if wrong is not None:
             study.values[name], study.known[name] = wrong, point(wrong)
         value = study[step.quantity]
-        held = study.known.setdefault(name, loosened(point(value), study.course.rounding))
-        allowed = hull([self.accept(held), point(value)])
+        study.known[name] = self.held(step.quantity)
+        allowed = hull([self.accept(study.known[name]), point(value)])
         slips = self.slips(step.quantity, step.quantity, allowed) if name in study.look_ups else ()
         ticks = ("RT" if name in study.look_ups else step.tick,) * step.marks
         self.parts[-1].items.append(
@@ -232,7 +233,7 @@ class Worksheet:
         table, totals = working_table(self.study, sums, marks)
         self.parts[-1].items.append(table)
         for total in totals:
-            self.study.known.setdefault(name_of(total), loosened(point(self.study[total]), self.study.course.rounding))
+            self.study.known[name_of(total)] = self.held(total)
             self.worked.add(name_of(total))
 
     def decide(self, step: Decide) -> None:
@@ -241,10 +242,7 @@ class Worksheet:
         statistic = Abs(step.statistic) if step.tail == "two" else step.statistic
         value, limit = study[statistic], study[step.limit] * (-1 if step.tail == "lower" else 1)
         beyond = value < limit if step.tail == "lower" else value > limit
-        held = [
-            self.accept(span_of(side, lambda operand: study.known[name_of(operand)]))
-            for side in (statistic, step.limit)
-        ]
+        held = [self.accept(span_of(side, self.held)) for side in (statistic, step.limit)]
         apart = not held[0].meets(Span(-held[1].high, -held[1].low) if step.tail == "lower" else held[1])
         study.require(apart and abs(value - limit) > CLEAR * abs(limit), "a verdict is too near its limit")
         relation = (Lt if beyond else Ge) if step.tail == "lower" else Gt if beyond else Le

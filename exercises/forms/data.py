@@ -67,7 +67,8 @@ def totals(study: Study) -> Sequence[Term]:
 
 @form
 def sums(study: Study) -> Iterator[Step]:
-    yield stated(*totals(study))
+    if "transform-and-fit" not in study.parts:  # which prints the totals of its own transformed columns
+        yield stated(*totals(study))
 
 
 @form

@@ -66,7 +66,7 @@ def _statement(board: Board) -> Iterator[Block]:
         yield Bullets(tuple(map(board.assumption, assumptions)))
 
 
-def _page(board: Board, columns: Mapping[Symbol, Value] | None) -> Iterator[Block]:
+def page(board: Board, columns: Mapping[Symbol, Value] | None) -> Iterator[Block]:
     proof, status = board.proof, checked(board.proof)[0]
 
     def with_status(step: Step, line: Line) -> Line:
@@ -81,7 +81,7 @@ def _page(board: Board, columns: Mapping[Symbol, Value] | None) -> Iterator[Bloc
         yield from illustration(board, setting_of(proof), columns)
 
 
-def _key(chosen: Sequence[Proof]) -> Iterator[Block]:
+def legend(chosen: Sequence[Proof]) -> Iterator[Block]:
     counts = Counter(status for proof in chosen for status in checked(proof)[0].values())
     total = counts.total()
     for status, meaning in _STATUSES.items():
@@ -89,7 +89,7 @@ def _key(chosen: Sequence[Proof]) -> Iterator[Block]:
             yield Note((Styled("emphasis", status.capitalize()), f" ({counts[status]} of {total} steps): {meaning}."))
 
 
-def _chosen(ids: Sequence[str], prerequisites: bool = False) -> list[Proof]:
+def in_order(ids: Sequence[str], prerequisites: bool = False) -> list[Proof]:
     """As asked for, each after any prerequisites that are wanted."""
     asked = list(map(find, ids))
     if not prerequisites:
@@ -102,9 +102,9 @@ def handout(
     ids: Sequence[str], notation: Notation = DEFAULT, prerequisites: bool = False, data: Data | None = None
 ) -> Document:
     """Raises VerificationError if a proof does not check. `data` has the columns y and x, or y, x1, x2 and so on."""
-    chosen, columns = _chosen(ids, prerequisites), None if data is None else columns_of(data)
+    chosen, columns = in_order(ids, prerequisites), None if data is None else columns_of(data)
     if len(chosen) == 1:
-        blocks = (*_page(Board(chosen[0], notation), columns), *_key(chosen))
+        blocks = (*page(Board(chosen[0], notation), columns), *legend(chosen))
         return Document(chosen[0].title, blocks, decimal_mark=notation.decimal_mark)
     long, numbers = len(chosen) >= LONG, {proof: number for number, proof in enumerate(chosen, 1)}
     body: list[Block] = []
@@ -112,8 +112,8 @@ def handout(
         body += [Heading((section.title,), anchor=f"section-{len(body)}")] if long else []
         for proof in members:
             body.append(Heading((f"Result {numbers[proof]}. {proof.title}",), 2 if long else 1, proof.id))
-            body += _page(Board(proof, notation, numbers), columns)
-    whole = (*_key(chosen), Contents(), PageBreak(), *body) if long else (*body, *_key(chosen))
+            body += page(Board(proof, notation, numbers), columns)
+    whole = (*legend(chosen), Contents(), PageBreak(), *body) if long else (*body, *legend(chosen))
     return Document("Proofs in linear regression", whole, decimal_mark=notation.decimal_mark)
 
 
@@ -136,4 +136,4 @@ def report(ids: Sequence[str]) -> list[dict[str, Any]]:
             "steps": steps,
         }
 
-    return list(map(entry, _chosen(ids)))
+    return list(map(entry, in_order(ids)))

@@ -15,7 +15,7 @@ def test_the_manual_states_every_limit():
     assert sorted(stated) == sorted(limit.most for limit in vars(limits).values() if isinstance(limit, limits.Limit))
 
 
-@pytest.mark.parametrize(("within", "past"), [("1" * 30, "1" * 31), ("9e60", "1e61"), ("1e-60", "9e-61")])
+@pytest.mark.parametrize(("within", "past"), [("1" * 64, "1" * 65), ("9e60", "1e61"), ("1e-60", "9e-61")])
 def test_a_number_is_read_up_to_its_limits(within, past):
     assert float(design(Dataset("y ~ 1", {"y": (within,)})).response.values[0]) == float(within)
     with pytest.raises(InputError, match="limit"):

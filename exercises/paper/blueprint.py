@@ -1,0 +1,117 @@
+"""Sets a paper of exactly so many marks on some chapters, from the catalogue and the book of proofs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from derive.book import proofs
+from exercises import catalogue
+from exercises.catalogue import Level, Part
+from exercises.dice import Dice
+from exercises.errors import InputError
+from exercises.paper.reading import read_paper
+from exercises.paper.variants import Sitting
+
+Table = dict[str, Any]
+MOST_MARKS = 300
+LONG = 22  # marks, above which a question gets a restart point
+RESTARTS = ("error-variance", "multiple-error-variance", "fit-line", "estimate-coefficients")
+SHARES: dict[Level, float] = {"calculation": 0.55, "interpretation": 0.22, "proof": 0.15, "recall": 0.08}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    table: Table
+    chapter: int
+    marks: dict[str, tuple[Level, int]]  # by part or proof
+
+    @property
+    def total(self) -> int:
+        return sum(marks for _, marks in self.marks.values())
+
+
+def _chain(parts: Sequence[Part], dice: Dice) -> list[Part]:
+    """Parts that work from one form of data, in the order that the course teaches them."""
+    lead = dice.choice(parts)
+    form = lead.given[0]
+    suited = [it for it in parts if form in it.given or "none" in it.given or (form == "raw" and not it.must_see)]
+    chosen = [lead]
+    for part in dice.shuffled(suited)[: dice.integer(0, 7)]:
+        agrees = all(not (part.shows and it.shows) or part.shows == it.shows for it in chosen)
+        if part not in chosen and agrees and sum("none" in it.given for it in (*chosen, part)) < 2:
+            chosen.append(part)
+    # Filling in what the question opens with comes first, and words that need no data last.
+    return sorted(
+        chosen, key=lambda it: (not (it.must_see and it.given == (form,)), "none" in it.given, parts.index(it))
+    )
+
+
+def _on_data(chain: Sequence[Part], dice: Dice) -> Candidate | None:
+    """A question's marks are found by working it, as they depend on what its earlier parts have found."""
+    table: Table = {"parts": [part.id for part in chain]}
+    try:
+        worked = Sitting(read_paper({"question": [table]}, "blueprint"), str(dice.random())).patterns[1]
+    except InputError:  # these parts cannot share their data
+        return None
+    restart = next((id for id in RESTARTS if id in table["parts"][:-2]), None)
+    if worked.marks > LONG and restart:
+        table["parts"][table["parts"].index(restart)] = {"id": restart, "show_that": True}
+    marks = {part.id: (part.level, it.marks) for part, it in zip(chain, worked.parts, strict=True)}
+    return Candidate(table, chain[0].chapter, marks)
+
+
+def _candidates(chapters: Sequence[int], dice: Dice, each: int) -> Iterator[Candidate]:
+    for chapter in chapters:
+        parts = [part for part in catalogue.parts().values() if part.chapter == chapter and part.core]
+        yield from filter(None, (_on_data(_chain(parts, dice), dice) for _ in range(each)))
+
+
+def _proofs(chapters: Sequence[int]) -> list[Candidate]:
+    suited = [proof for proof in proofs().values() if proof.chapter in chapters and proof.core]
+    return [Candidate({"prove": it.id}, it.chapter, {it.id: ("proof", it.marks)}) for it in suited]
+
+
+def _filled(pool: Sequence[Candidate], marks: int, dice: Dice) -> list[Candidate] | None:
+    chosen: list[Candidate] = []
+    while left := marks - sum(it.total for it in chosen):
+        if not (fitting := [it for it in pool if it.total <= left and it not in chosen]):
+            return None
+        on_data = [it for it in fitting if "parts" in it.table]
+        exact = [it for it in fitting if it.total == left]
+        chosen.append(dice.choice(exact or (on_data if on_data and dice.random() < 0.75 else fitting)))
+    return chosen
+
+
+def _faults(paper: Sequence[Candidate], chapters: Sequence[int], marks: int) -> float:
+    """How far it is from even chapters, the usual mix of levels, no repeats and no scraps."""
+    by_chapter: Counter[int] = Counter()
+    by_level: Counter[Level] = Counter()
+    for question in paper:
+        by_chapter[question.chapter] += question.total
+        for level, earned in question.marks.values():
+            by_level[level] += earned
+    ids = [id for question in paper for id in question.marks]
+    uneven = sum(abs(by_chapter[chapter] / marks - 1 / len(chapters)) for chapter in chapters)
+    unmixed = sum(abs(by_level[level] / marks - share) for level, share in SHARES.items())
+    missing = (
+        len(chapters)
+        - len({it.chapter for it in paper if "parts" in it.table})
+        + sum(not by_level[level] for level in list(SHARES)[:3])
+    )
+    scraps = sum(len(question.marks) < 3 for question in paper if "parts" in question.table)
+    return uneven + unmixed + missing + (len(ids) - len(set(ids))) / 2 + scraps / 6
+
+
+def questions(chapters: Sequence[int], marks: int, seed: str) -> list[Table]:
+    if not 2 <= marks <= MOST_MARKS:
+        raise InputError(f"--marks must be from 2 to {MOST_MARKS}, not {marks}.")
+    dice, pool = Dice(seed, "blueprint"), _proofs(chapters)
+    for _ in range(4):
+        pool += _candidates(chapters, dice, 8 + (10 + marks // 5) // len(chapters))
+        if papers := [paper for _ in range(1500) if (paper := _filled(pool, marks, dice))]:
+            best = min(papers, key=lambda paper: _faults(paper, chapters, marks))
+            # A proof keeps its place in the book, so that none cites a later one.
+            best.sort(key=lambda it: ("prove" in it.table, it.chapter * ("parts" in it.table), pool.index(it)))
+            return [question.table for question in best]
+    raise InputError(f"No paper on those chapters has exactly {marks} marks. Ask for other marks, or more chapters.")

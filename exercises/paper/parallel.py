@@ -1,0 +1,60 @@
+"""A sick test or supplementary: the same blueprint with other stories and proofs."""
+
+from collections.abc import Collection, Iterator, MutableMapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from derive.book import proofs
+from exercises.dice import Dice
+from exercises.errors import InputError
+from exercises.ordering import Request, settle
+from exercises.paper.reading import Paper
+from exercises.paper.schema import Prove
+from exercises.proofs import set_proof
+
+
+def _other_story(request: Request, seed: str, number: int, told: Collection[str]) -> str | None:
+    if request.dataset:
+        return None
+    story = settle(replace(request, story=None), number, seed, told).story.id
+    return None if story in told else story
+
+
+def _other_proof(
+    question: Prove, earlier: Sequence[str], taken: Collection[str], later: Sequence[str], dice: Dice
+) -> str | None:
+    """Of the same marks, from the same chapter or one before it, and in an order that cites nothing later."""
+
+    def marks(id: str) -> int | None:
+        try:
+            return sum(part.marks or 0 for part in set_proof(id, question.way, "", later=later))
+        except InputError:
+            return None
+
+    old, book = proofs()[question.prove], proofs()
+    cited = {proof.id for id in earlier for proof in book[id].cites}
+    free = [it for it in dice.shuffled(book.values()) if it.id not in {*taken, *cited} and it.chapter <= old.chapter]
+    wanted = sum(part.marks or 0 for part in set_proof(old.id, question.way, ""))
+    nearest = sorted(free, key=lambda it: (-it.chapter, it.core != old.core))
+    return next((it.id for it in nearest if marks(it.id) == wanted), None)
+
+
+def make_parallel(
+    paper: Paper, tables: Sequence[MutableMapping[str, Any]], told: Collection[str], seed: str
+) -> Iterator[int]:
+    """Change each question's table, and yield the number of any that has to stay. `told` are the first paper's stories."""
+    used = [*told, *(it.story.id for it in paper.questions if isinstance(it, Request) and it.story)]
+    ids = {number: it.prove for number, it in enumerate(paper.questions, 1) if isinstance(it, Prove)}
+    first = list(ids.values())
+    for number, (question, table) in enumerate(zip(paper.questions, tables, strict=True), 1):
+        earlier, later = [id for i, id in ids.items() if i < number], [id for i, id in ids.items() if i > number]
+        if isinstance(question, Request) and (story := _other_story(question, seed, number, used)):
+            table.setdefault("data", {})
+            table["data"]["story"] = story
+            used.append(story)
+        elif isinstance(question, Prove) and (
+            id := _other_proof(question, earlier, first + earlier, later, Dice(seed, number))
+        ):
+            table["prove"] = ids[number] = id
+        else:
+            yield number

@@ -1,0 +1,84 @@
+"""The main results as tables: the whole of what a terminal shows, and the end of the worked solution."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from exercises.analysis import Analysis
+from exercises.course import Course
+from exercises.rounding import leading_zeros, rounded
+from exercises.solving import Problem
+from render import document as doc
+
+Number = Fraction | float | None
+UNDEFINED = "undefined"
+
+
+def digits(value: Number, course: Course) -> str:
+    if value is None:
+        return UNDEFINED
+    exact = Fraction(value)
+    if exact and not -13 < (zeros := leading_zeros(exact)) < 6:  # too many digits to count by eye
+        text = f"{rounded(exact * Fraction(10) ** (zeros + 1), max(course.decimals, 4)).text}e{-zeros - 1}"
+        text = text if zeros > 0 else course.rounding(exact).text if zeros > -25 else text
+    else:
+        text = course.rounding(exact).text
+    return text.replace("-", "−").replace(".", course.decimal_mark)
+
+
+def p_digits(p: float | None, course: Course) -> str:
+    text = UNDEFINED if p is None else "< 0.0001" if p < 1e-4 else rounded(Fraction(p), 4, pad=True).text
+    return text.replace(".", course.decimal_mark)
+
+
+def table(head: Sequence[str | doc.Math], rows: Sequence[Sequence[str]], caption: str = "") -> doc.Table:
+    body = tuple(tuple((cell,) for cell in row) for row in rows)
+    return doc.Table(
+        tuple((cell,) for cell in head), body, "l" + "r" * (len(head) - 1), caption=(caption,) * bool(caption)
+    )
+
+
+def coefficients(found: Analysis, course: Course) -> doc.Table:
+    columns = zip(found.coefficients, found.standard_errors, found.t_values, found.confidence_intervals, strict=True)
+    rows = [
+        [
+            column.name,
+            *(digits(it, course) for it in (b, se, t)),
+            p_digits(p, course),
+            *(digits(it, course) for it in limits),
+        ]
+        for column, p, (b, se, t, limits) in zip(found.fit.columns, found.p_values, columns, strict=True)
+    ]
+    level = digits(100 * (1 - Fraction(str(found.alpha))), course)
+    return table(["Term", "Estimate", "Std. error", "t", "p", f"Lower {level}%", f"Upper {level}%"], rows)
+
+
+def _fit(found: Analysis, course: Course) -> Iterator[str]:
+    def shown(value: Number) -> str:
+        return digits(value, course)
+
+    fit, uncentred = found.fit, " (uncentred)" * (not found.fit.design.intercept)
+    yield f"SSE = {shown(found.sse)}; MSE = {shown(found.mse)}; s = {shown(found.residual_sd)}, on {fit.df} degrees of freedom."
+    yield f"R²{uncentred} = {shown(found.r_squared)}; adjusted R² = {shown(found.adjusted_r_squared)}."
+    p = p_digits(found.f_p_value, course)
+    yield f"F = {shown(found.f_statistic)} on {fit.k} and {fit.df} degrees of freedom; p {p if p[0] == '<' else '= ' + p}."
+    if found.at is not None:
+        mean, new = (" to ".join(map(shown, it)) for it in (found.mean_response_interval, found.prediction_interval))
+        at = ", ".join(f"{name} = {text}" for name, text in found.at.items())
+        yield f"At {at} the fitted value is {shown(found.prediction)}: the mean lies from {mean}, and a new value from {new}."
+    if found.selected is not None:
+        yield f"{str(found.method).capitalize()} selection chooses {', '.join(found.selected) or 'no predictor'}."
+
+
+def reasons(problem: Problem) -> list[str]:
+    """Why whatever is undefined is so."""
+    return list(dict.fromkeys(why for why in problem.to_json()["undefined"].values() if why.count(" ") > 4))
+
+
+def results(problem: Problem) -> Iterator[doc.Block]:
+    yield coefficients(problem.analysis, problem.course)
+    yield from (doc.Paragraph((line,)) for line in (*_fit(problem.analysis, problem.course), *reasons(problem)))
+
+
+def summary(problem: Problem) -> doc.Document:
+    found = problem.analysis
+    return doc.Document(f"{found.dataset.model}, on {found.fit.n} observations", tuple(results(problem)))
