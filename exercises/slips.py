@@ -7,7 +7,7 @@ from derive.formulas.coefficients import entry
 from derive.formulas.multiple import k
 from derive.formulas.simple import MSE, SSE, SSR, SSx, SSxy, SSy, b1, e, n, r, s, x, xbar, y, ybar
 from derive.printing import name_of
-from derive.term import Abs, Op, Sum, Symbol, Term, is_op, operands, sqrt, substitute
+from derive.term import Abs, Op, Sum, Symbol, Term, operands, sqrt, substitute
 from exercises.forms.subsets import error_df, everything, f_ratio, model_of, t_within
 from exercises.rounding import rounded
 from exercises.study import Study
@@ -25,10 +25,14 @@ class Slip:
 SLIPS: dict[str, list[Slip]] = {}  # by the name of the quantity, without its index or the number of its predictor
 
 
-def slip(*quantities: str) -> Callable[[Wrong], Wrong]:
+def slip(*quantities: str, id: str = "") -> Callable[[Wrong], Wrong]:
+    """Its name is its id, unless it is a second way to make another slip."""
+
     def register(wrong: Wrong) -> Wrong:
         for quantity in quantities:
-            SLIPS.setdefault(quantity, []).append(Slip(wrong.__name__.replace("_", "-"), wrong.__doc__ or "", wrong))
+            SLIPS.setdefault(quantity, []).append(
+                Slip(id or wrong.__name__.replace("_", "-"), wrong.__doc__ or "", wrong)
+            )
         return wrong
 
     return register
@@ -166,21 +170,34 @@ def leverage_missing_mean(study: Study, right: Term) -> Iterator[Term]:
 
 @slip("se_b*")
 def coefficient_se_from_c(study: Study, right: Term) -> Iterator[Term]:
-    """the entry of C was not multiplied by MSE, or was taken from the wrong place on the diagonal"""
-    for j in range(study.fit.k + 1):
+    """the entry of C was not multiplied by MSE"""
+    yield from (sqrt(entry(j, j)) for j in range(study.fit.k + 1) if entry(j, j) in operands(right))
+
+
+@slip("se_b*", id="coefficient-se-from-c")
+def wrong_diagonal_cell(study: Study, right: Term) -> Iterator[Term]:
+    """the wrong entry of C was taken: the intercept's comes first"""
+    for j in range(study.fit.k + 1) if study.fit.design.intercept else ():
         if entry(j, j) in operands(right):
-            yield sqrt(entry(j, j))
             yield substitute(right, {entry(j, j): entry(abs(j - 1), abs(j - 1))})
 
 
-@slip("F_partial", "F_in*", "F_out*", "F_stay*")
+PARTIAL_F = ("F_partial", "F_in*", "F_out*", "F_stay*")
+
+
+@slip(*PARTIAL_F)
 def partial_f_denominator(study: Study, right: Term) -> Iterator[Term]:
-    """the smaller model's mean square was used as the divisor, or the extra sum of squares was not averaged"""
-    if len(sums := operands(right)) == 2:
-        (extra, divisor), reduced = _args(right, "/"), sums[0]
-        yield extra / (reduced / error_df(study, model_of(study, reduced)))
-        if is_op(extra, "/"):
-            yield (reduced - sums[1]) / divisor
+    """the divisor was the smaller model's mean square"""
+    if len(operands(right)) == 2:
+        reduced = operands(right)[0]
+        yield _args(right, "/")[0] / (reduced / error_df(study, model_of(study, reduced)))
+
+
+@slip(*PARTIAL_F, id="partial-f-denominator")
+def extra_sum_undivided(study: Study, right: Term) -> Iterator[Term]:
+    """the extra sum of squares was not divided by the number of slopes tested"""
+    if (sides := _args(right, "/")) and (average := _args(sides[0], "/")):
+        yield average[0] / sides[1]
 
 
 @slip("F_out*")

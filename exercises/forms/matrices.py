@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import lcm
+from math import ceil, lcm
 from typing import TypeAlias
 
 from derive.formulas.coefficients import entry, parameter, predictor
@@ -38,6 +38,10 @@ def spelt(study: Study, term: Term) -> str:
     return latex(term, study.course.spelling)
 
 
+def has_totals(study: Study) -> bool:
+    return bool(study.shown & {"raw", "sums", "xtx-inv"})
+
+
 def model_equation(study: Study) -> Words:
     """With the plain letter that any square or product goes by in the matrices."""
     letters = list(enumerate(study.sample.letters, 1))
@@ -48,7 +52,7 @@ def model_equation(study: Study) -> Words:
     return Say(
         "{{ model }}{% if plain %}, in which we write {{ plain }}{% endif %}",
         model=Eq(y.at(None), total([*[parameter(0)] * study.fit.design.intercept, *terms, eps.at(None)])),
-        plain=plain,
+        plain=plain if has_totals(study) else [],
     )
 
 
@@ -90,6 +94,7 @@ def displayed(study: Study, label: Term, rows: Sequence[Sequence[Term]], decimal
     if len(rows[0]) <= across and len(rows) <= 2 * MOST_WORKED:
         return [Formulas(["{{ label }} = {{ it }}"], {"label": label, "it": Value(Matrix(rows), decimals=decimals)})]
     numbers, tables = positions(study), list[Shown]()
+    across = ceil(len(rows[0]) / ceil(len(rows[0]) / across))
     for start in range(0, len(rows[0]), across):
         cells: list[Sequence[Cell]] = [
             [i, *(Value(cell, decimals=decimals) for cell in row[start : start + across])]
@@ -139,12 +144,18 @@ class Inverse:
     def exhibits(self) -> list[Shown]:
         """Once these are printed, every entry is known."""
         study, label = self.study, Eq(C, C.definition)
+        study.shown.add("inverse")
         cells = [[self.cell(i, j) for j in positions(study)] for i in positions(study)]
         entries = {symmetric(i, j) for i in positions(study) for j in positions(study)}
         if self.denominator is not None:
             study.known |= {it.name: loosened(point(study[it]), study.course.rounding) for it in entries}
             whole = Matrix([rounded(study[cell], 24) for cell in row] for row in cells)
-            names = {"label": label, "A": A, "d": rounded(study[self.denominator], 24), "whole": whole}
+            names: dict[str, object] = {
+                "label": label,
+                "A": A,
+                "d": rounded(study[self.denominator], 24),
+                "whole": whole,
+            }
             return [Formulas([r"{{ label }} = \frac{1}{d} {{ A }} = \frac{1}{ {{ d }} } {{ whole }}"], names)]
         if len(cells) > MOST_WORKED:
             study.known |= {it.name: point(study[it]) for it in entries}
@@ -153,7 +164,7 @@ class Inverse:
         decimals = max(decimals_to_carry(study), study.course.decimals) + 1 - leading_zeros(size)
         half = 0.5 * 10.0**-decimals
         study.known |= {it.name: Span(float(study[it]) - half, float(study[it]) + half) for it in entries}
-        return displayed(study, label, cells, decimals)
+        return displayed(study, C, cells, decimals)
 
 
 def weighted(terms: Sequence[Term], weights: Sequence[Term | None]) -> Term:
@@ -170,22 +181,22 @@ def inverse_of(study: Study) -> Inverse:
         return Inverse(study, study.define("det", "d", n * Sum(x**2) - Sum(x) ** 2, check))
     entries = [cell for row in study.fit.C for cell in row] if study.fit.p <= 5 else []
     common = lcm(*(cell.denominator for cell in entries))
-    if not entries or common * max(1, *map(abs, entries)) >= LARGEST_WHOLE:
+    if not entries or max(abs(cell) for cell in (Fraction(1), *entries)) * common >= LARGEST_WHOLE:
         return Inverse(study, None)
     return Inverse(study, study.let("denominator", "d", common))
 
 
 def inverted(study: Study, marks: int = 0) -> Iterator[Step]:
     """A straight line's X'X, by its determinant."""
-    study.shown.add("inverse")
     inverse = inverse_of(study)
     assert inverse.denominator is not None
+    exhibits = inverse.exhibits()
     yield Say(
         "Let $d$ be the determinant of {{ xtx }}. To invert, swap the diagonal, negate the rest and divide by $d$.",
         xtx=X.T * X,
     )
     yield Work(inverse.denominator, marks)
-    yield from (replace(exhibit, marks=marks) for exhibit in inverse.exhibits())
+    yield from (replace(exhibit, marks=marks) for exhibit in exhibits)
 
 
 def given_inverse(study: Study) -> Iterator[Step]:
@@ -194,10 +205,9 @@ def given_inverse(study: Study) -> Iterator[Step]:
     if "inverse" not in study.shown and _by_hand(study):
         yield from inverted(study)
     elif "inverse" not in study.shown:
-        study.shown.add("inverse")
         inverse = inverse_of(study)
         yield Ask(
-            "The inverse of {{ xtx }} is given below, with its rows and columns numbered from {{ first }}."
+            "The inverse {{ C }} of {{ xtx }} is given below, with its rows and columns numbered from {{ first }}."
             "{% if rounded %} Use all of its digits.{% endif %}",
             xtx=X.T * X,
             first=positions(study)[0],

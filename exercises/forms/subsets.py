@@ -18,6 +18,12 @@ from exercises.steps import Ask, Cell, Grid, OnSheet, Say, Step, Value, Words
 from exercises.study import Study
 
 MOST_TERMS = 6  # of which every subset can be listed
+PROCEDURES = {"backward-elimination", "forward-selection", "stepwise-regression"}
+
+
+def prints_sums(study: Study) -> bool:
+    """Whether some part may table SSE and SST, so that working them out on the way should earn nothing."""
+    return not {*PROCEDURES, "best-subsets"}.isdisjoint(study.parts)
 
 
 def everything(study: Study) -> Columns:
@@ -73,7 +79,7 @@ def error_df(study: Study, model: Columns) -> int:
 def extra_ss(study: Study, added: Columns, given: Columns) -> Quantity:
     """SSR(added | given)."""
     both = tuple(sorted(added + given))
-    check = study.judge.using(both).ssr - (study.judge.using(given).ssr if given else 0)
+    check = float(((study.judge.using(given).e - study.judge.using(both).e) ** 2).sum())
     tex = f"{spelt(study, SSR)}({label(study, added, given)})"
     return study.define(f"SSR({typed(added, given)})", tex, sse_of(study, given) - sse_of(study, both), check)
 
@@ -110,7 +116,8 @@ def sse_table(study: Study, models: Sequence[Columns]) -> Grid:
     """Folded into two halves, side by side."""
     cells: list[list[Cell]] = [[heading(study, model), Value(sse_of(study, model))] for model in models]
     depth = ceil(len(cells) / 2)
-    rows: list[Sequence[Cell]] = [a + b for a, b in zip(cells[:depth], [*cells[depth:], ["", ""]], strict=False)]
+    cells.append(["", ""])
+    rows: list[Sequence[Cell]] = [cells[i] + cells[depth + i] for i in range(depth)]
     return Grid(["Predictors", SSE] * 2, rows, "lrlr")
 
 

@@ -6,7 +6,7 @@ from derive.formulas.coefficients import estimate, parameter, predictor
 from derive.formulas.matrix import errors
 from derive.formulas.multiple import X, Y, beta
 from derive.formulas.simple import SSx, SSxy, b0, b1, eps, n, x, y, ybar
-from derive.term import E, Matrix, Operand, Quantity, Sum, Symbol, Term, Var, inv
+from derive.term import E, Index, Matrix, Operand, Quantity, Sum, Symbol, Term, Var, inv
 from exercises.catalogue import LINES, part
 from exercises.errors import InputError
 from exercises.forms.matrices import (
@@ -39,7 +39,8 @@ def _written_out(rows: Sequence[Sequence[Operand]], most: int = 12) -> Term:
 @part(3, "raw none", "recall", predictors=(1, 6))
 def matrix_model(study: Study) -> Iterator[Step]:
     """The model in matrices, with their sizes and the assumptions."""
-    fit, rows, with_data = study.fit, range(1, study.fit.n + 1), "raw" in study.shown
+    fit, with_data = study.fit, "raw" in study.shown
+    rows: list[Index] = [*range(1, fit.n), fit.n if with_data else "n"]
     yield from the_model(study)
     yield Ask(
         "Write the model in matrix form. Set out each matrix{% if with_data %} for these data{% endif %}, give its "

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from derive.formulas.coefficients import parameter
 from derive.formulas.multiple import MSE, MSR, R2, SSE, SSR, SST, F, R2_adj, f_from_r_squared, s
-from derive.term import Op, Symbol, Term
+from derive.printing import name_of
+from derive.term import Op, Symbol, Term, operands, substitute
 from exercises.catalogue import part
 from exercises.forms.matrices import MOST_WORKED, the_model
 from exercises.forms.output import anova_table
@@ -48,7 +49,9 @@ def multiple_anova(study: Study) -> Iterator[Step]:
     """Build or complete the analysis-of-variance table."""
     if "anova" in study.shown:
         yield Ask("Find the lettered entries of the analysis-of-variance table.")
-        yield from (Work(cell, 1, by=formula) for cell, formula in blanks_of(study, ANOVA_BLANKS).items())
+        for cell, formula in blanks_of(study, ANOVA_BLANKS).items():  # in a straight line's symbols
+            own: dict[Term, Term] = {it: study.named(name_of(it))[0] for it in operands(formula)}
+            yield Work(study.named(cell.name)[0], 1, substitute(formula, own))
         yield anova_table(study)
     else:
         yield Ask("Construct the analysis-of-variance table, with the $F$ ratio.")

@@ -35,9 +35,12 @@ Predictor = int | str  # an option: its number, or its name in the model
 def columns_named(study: Study, names: Sequence[Predictor]) -> Columns:
     """A factor's name stands for all its columns."""
     known: dict[Predictor, Columns] = {}
+    for j in everything(study):
+        known[j] = known[f"x{j}"] = (j,)
     for j, column in enumerate(study.fit.design.predictors, 1):
-        known |= dict.fromkeys((j, f"x{j}"), (j,)) | known | {column.name.strip("`"): (j,)}
-    known |= {name.strip("`"): columns for name, columns in terms(study.fit).items()}
+        known[column.name.strip("`")] = (j,)
+    for term, columns in terms(study.fit).items():
+        known[term.strip("`")] = columns
     for name in names:
         if name not in known:
             raise InputError(
@@ -228,9 +231,9 @@ def linear_combination(
     )
     floats, pairs = [float(it) for it in vector], combinations_with_replacement(a, 2)
     spread = _combined([(a[i] * a[j] * (1 if i == j else 2), inverse.cell(i, j)) for i, j in pairs])
-    check = floats @ study.judge.C @ floats
+    check = float(floats @ study.judge.C @ floats)
     centre = study.define(
-        "L", spelt(study, letter.T * b), _combined([(a[j], estimate(j)) for j in a]), study.judge.b @ floats
+        "L", spelt(study, letter.T * b), _combined([(a[j], estimate(j)) for j in a]), float(study.judge.b @ floats)
     )
     aCa = study.define("aCa", spelt(study, letter.T * C * letter), inverse.scaled(spread), check)
     se = study.define("se_L", rf"\operatorname{{se}}({centre.tex})", sqrt(MSE * aCa), (study.judge.mse * check) ** 0.5)

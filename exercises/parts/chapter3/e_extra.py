@@ -1,11 +1,9 @@
 """What some predictors add to the others."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 import numpy as np
 
-from derive.evaluate import root
 from derive.formulas.multiple import SSE, SST
 from derive.term import Quantity, Symbol, Term, operands, sqrt
 from exercises.catalogue import part
@@ -14,14 +12,12 @@ from exercises.forms.diagnostics import correlation
 from exercises.forms.matrices import the_model
 from exercises.forms.subsets import (
     described,
-    error_df,
     everything,
     extra_ss,
     f_ratio,
     label,
     reduced_anova,
     sse_of,
-    typed,
 )
 from exercises.inference import Alpha, conclude, percent
 from exercises.parts.chapter3.b_anova import all_zero
@@ -47,7 +43,7 @@ def partial_f(study: Study, name: str, tex: str, reduced: Columns, full: Columns
     tested = [place for place, j in enumerate(full, study.fit.design.intercept) if j not in reduced]
     slopes, block = larger.b[tested], larger.C[tested][:, tested]
     check = slopes @ np.linalg.solve(block, slopes) / len(tested) / larger.mse
-    return study.define(name, tex, by or f_ratio(study, reduced, full), check)
+    return study.define(name, tex, by or f_ratio(study, reduced, full), float(check))
 
 
 def need_sse_of(study: Study, model: Columns) -> Iterator[Step]:
@@ -59,16 +55,6 @@ def need_sse_of(study: Study, model: Columns) -> Iterator[Step]:
         return
     elif "anova" in study.shown:
         yield from reduced_anova(study, model)
-    elif "output" in study.shown:
-        df = error_df(study, model)
-        s = study.measure(
-            f"s({typed(model)})", f"s({label(study, model)})", lambda fit: root(Fraction(fit.using(model).mse))
-        )
-        yield Ask(
-            "With {{ it }} alone, the residual standard error is {{ s }} on {{ df }} degrees of freedom.",
-            it=described(study, model), s=Value(s), df=df,
-        )  # fmt: skip
-        yield Need(sse, by=df * s**2, field="SSE_reduced")
     else:
         yield Ask(
             "The model with {{ it }} alone has ${{ sse }} = {{ value }}$.",
@@ -94,14 +80,9 @@ def partial_f_steps(study: Study, reduced: Columns, alpha: float, claim: Words) 
 
 
 def by_name(study: Study, model: Columns) -> list[Words]:
+    """In the story's words, where they are few."""
     if len(model) > 4:
-        return [
-            Say(
-                "these {{ count }} predictors" if len(model) > 12 else "{{ it }}",
-                count=len(model),
-                it=described(study, model),
-            )
-        ]
+        return [described(study, model)]
     return [Say("the {{ it }}", it=study.sample.variables[j]) for j in model]
 
 
@@ -119,13 +100,13 @@ def extra_sum_of_squares(study: Study) -> Iterator[Step]:
     extras = [extra_ss(study, block, given) for block, given in zip(blocks, before, strict=True)]
     last_in = extra_ss(study, blocks[0], sum(blocks[1:], ())) if "subsets" in study.shown and len(blocks) <= 3 else None
     yield from the_model(study)
+    for model in (*before, everything(study))[::-1]:
+        yield from need_sse_of(study, model)
     yield Ask(
         "Find {{ wanted }}, and set out the sequential analysis of variance. What does {{ last }} measure?"
         "{% if other %} Find {{ other }} too, and compare it with {{ first }}.{% endif %}",
         wanted=extras["anova" in study.shown :], first=extras[0], last=extras[-1], other=last_in,
     )  # fmt: skip
-    for model in (*before, everything(study))[::-1]:
-        yield from need_sse_of(study, model)
     yield Need(extras[0], field="extra1") if "anova" in study.shown else Work(extras[0], 1, field="extra1")
     yield from (Work(extra, 1, field=f"extra{i}") for i, extra in enumerate(extras[1:], 2))
     rows: list[Sequence[Cell]] = [[it, len(block), Value(it)] for it, block in zip(extras, blocks, strict=True)]
@@ -159,6 +140,7 @@ def partial_f_test(study: Study, dropped: tuple[Predictor, ...] | None = None, a
         kept=by_name(study, kept),
     )
     yield from the_model(study)
+    yield from need_sse_of(study, kept)
     yield Ask(
         "Use a partial $F$ test at the {{ level }} level to decide whether {{ block }} can be dropped from the model.",
         level=percent(alpha),
@@ -184,11 +166,12 @@ def partial_r(study: Study, i: int, j: int, given: Columns) -> Symbol:
     )
 
 
-def need_partial_r(study: Study, r: Term, marks: int = 0) -> Iterator[Step]:
-    if isinstance(r, Quantity) and not study.knows(r):
-        for lower in operands(r.definition):
-            yield from need_partial_r(study, lower)
-        yield Need(r, marks, field="r")
+def need_partial_r(study: Study, formula: Term) -> Iterator[Step]:
+    """Each partial correlation in the formula, from those of lower order."""
+    for r in operands(formula):
+        if isinstance(r, Quantity) and not study.knows(r):
+            yield from need_partial_r(study, r.definition)
+            yield Need(r, 0)
 
 
 def by_correlations(study: Study) -> bool:
@@ -203,17 +186,20 @@ def partial_determination(study: Study, predictor: Predictor | None = None) -> I
     name, tex = "partial_r2", f"r^2(y, {label(study, block, kept)})"
     check = 1 - study.judge.sse / study.judge.using(kept).sse
     yield from the_model(study)
+    yield from () if by_correlations(study) else need_sse_of(study, kept)
     yield Ask(
         "Find and interpret the coefficient of partial determination of $y$ and {{ block }}, given {{ kept }}.",
         block=described(study, block),
         kept=described(study, kept),
     )
     if by_correlations(study):
-        yield from need_partial_r(study, r := partial_r(study, 0, block[0], kept), 2)
+        r = partial_r(study, 0, block[0], kept)
+        assert isinstance(r, Quantity)
+        yield from need_partial_r(study, r.definition)
+        yield Work(r, field="r")
         yield Work(share := study.define(name, tex, r**2, check), 1)
     else:
         yield from need_sse_of(study, everything(study))
-        yield from need_sse_of(study, kept)
         yield Need(extra := extra_ss(study, block, kept), field="extra")
         yield Work(share := study.define(name, tex, extra / sse_of(study, kept), check))
     yield Say(

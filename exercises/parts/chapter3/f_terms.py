@@ -25,7 +25,8 @@ def _slope_and_indicator(study: Study) -> tuple[int, int]:
 def _line(study: Study, j: int, indicator: int, level: int, intercept: Term, slope: Term, marks: int) -> Words:
     letters, left = study.sample.letters, yhat.at(None)
     return Say(
-        "For {% if it.levels %}{{ it.levels[level] }}, {% endif %}${{ letter }} = {{ level }}$: {{ line }}.",
+        "With ${{ letter }} = {{ level }}${% if it.levels %} ({{ it.levels[level] }}){% endif %}, the line is "
+        "{{ line }}.",
         marks, "CA", it=study.sample.variables[indicator], level=level, letter=letters[indicator - 1],
         line=Value(Eq(left, intercept + slope * letters[j - 1]), leaving=[left, letters[j - 1]]),
     )  # fmt: skip

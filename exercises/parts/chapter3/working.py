@@ -20,6 +20,7 @@ from exercises.forms.matrices import (
     decimals_to_carry,
     displayed,
     given_inverse,
+    has_totals,
     inverse_of,
     positions,
     spelt,
@@ -28,6 +29,7 @@ from exercises.forms.matrices import (
     xty_entries,
 )
 from exercises.forms.output import coefficient_rows
+from exercises.forms.subsets import prints_sums
 from exercises.inference import t_interval
 from exercises.rounding import Rounding, is_exact
 from exercises.spans import loosened, point
@@ -42,7 +44,7 @@ def add_up(study: Study, sums: Iterable[Term], marks: int = 1) -> Iterator[Step]
     unknown = [it for it in dict.fromkeys(sums) if it != n and not study.knows(it)]
     if "raw" not in study.shown:
         yield Use(unknown)
-    elif study.fit.p > MOST_WORKED:
+    elif len(unknown) > 2 * WIDEST_TABLE:  # nobody adds up so many by hand
         study.known |= {name_of(it): point(study[it]) for it in unknown}
     elif unknown:
         width = ceil(len(unknown) / ceil(len(unknown) / WIDEST_TABLE))
@@ -90,10 +92,6 @@ def estimates(study: Study, which: Iterable[int] | None = None, marks: int = 1, 
         study.shown.add("estimates")
 
 
-def has_totals(study: Study) -> bool:
-    return bool(study.shown & {"raw", "sums", "xtx-inv"})
-
-
 def need_estimates(study: Study, which: Sequence[int]) -> Iterator[Step]:
     missing = [j for j in which if not study.knows(estimate(j))]
     to_work = any(study.hides(estimate(j)) for j in missing) or (study.from_scratch and has_totals(study))
@@ -112,7 +110,7 @@ def sse_by_matrices(study: Study, marks: int = 1, asked: bool = True) -> Iterato
     yty = study.define("yty", spelt(study, Y.T * Y), Sum(y**2), study.judge.yty)
     study.known[yty.name] = study.known[name_of(Sum(y**2))]
     fitted = study.judge.fitted
-    explained = study.define("bXy", spelt(study, b.T * X.T * Y), weighted(slopes, xty), fitted @ fitted)
+    explained = study.define("bXy", spelt(study, b.T * X.T * Y), weighted(slopes, xty), float(fitted @ fitted))
     decimals, usual = decimals_to_carry(study), {it.name: study.known[it.name] for it in slopes}
     if coarse := [it for it in slopes if study.places(it) < decimals and not is_exact(study[it], study.places(it))]:
         yield Ask(
@@ -143,7 +141,8 @@ def error_sum(study: Study, marks: int = 1, asked: bool = True) -> Iterator[Step
 def _sse_is_near(study: Study) -> bool:
     SSE, SSR, SST, MSE, s = study.named("SSE SSR SST MSE s")
     in_a_line = any(map(study.knows, (SSE, MSE, s))) or (study.knows(SST) and study.knows(SSR))
-    return in_a_line or study.hides(SSE) or (has_totals(study) and (study.from_scratch or "estimates" in study.shown))
+    by_matrices = has_totals(study) and (study.from_scratch or "estimates" in study.shown)
+    return study.hides(SSE) or ((in_a_line or by_matrices) and not prints_sums(study))
 
 
 def need_sse(study: Study) -> Iterator[Step]:
@@ -170,7 +169,7 @@ def need_sst(study: Study) -> Iterator[Step]:
     SSE, SSR, SST = study.named("SSE SSR SST")
     if study.knows(SSE) and study.knows(SSR):
         yield Need(SST, by=SSR + SSE)
-    elif has_totals(study) or study.hides(SST):
+    elif study.hides(SST) or (has_totals(study) and not prints_sums(study)):
         yield replace(total_sum(study), unless_known=True)
     yield Use([SST])
 

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 from derive.formulas.multiple import R2
 from derive.term import Symbol
 from exercises.catalogue import part
-from exercises.forms.subsets import MOST_TERMS, described, f_ratio, sse_table, subsets, t_table, typed
-from exercises.inference import Alpha, p_number, p_statement, percent
+from exercises.errors import InputError
+from exercises.forms.subsets import MOST_TERMS, PROCEDURES, described, sse_table, subsets, t_table, typed
+from exercises.inference import Alpha, p_statement, percent
 from exercises.parts.chapter3.e_extra import by_correlations
-from exercises.parts.chapter5.working import by_t_ratios, final_model, selection_steps, stages_of
+from exercises.parts.chapter5.working import by_t_ratios, f_and_p, final_model, selection_steps, stages_of
 from exercises.selection import Columns, Method, Stage, terms
 from exercises.steps import Ask, Cell, Items, OnSheet, Printout, Say, State, Step, Value, Words
 from exercises.study import Study
 
-PROCEDURES = {
+WORDING = {
     "backward": "backward elimination, removing at the {{ remove }} level",
     "forward": "forward selection, entering at the {{ enter }} level",
     "stepwise": "stepwise regression, entering at the {{ enter }} level and removing at the {{ remove }} level",
@@ -53,7 +54,7 @@ def _levels(study: Study, enter: float | None, remove: float | None) -> tuple[fl
 
 
 def _procedure(method: Method, enter: float, remove: float) -> Words:
-    return Say(PROCEDURES[method], enter=percent(enter), remove=percent(remove))
+    return Say(WORDING[method], enter=percent(enter), remove=percent(remove))
 
 
 def _evidence(study: Study, stages: Sequence[Stage]) -> Iterator[Step]:
@@ -99,7 +100,7 @@ def stepwise_regression(study: Study, enter: Alpha = None, remove: Alpha = None)
 
 
 def _r_squared(study: Study, model: Columns) -> Symbol:
-    if len(model) == study.fit.k:
+    if len(model) == study.fit.k and "multiple-r-squared" in study.parts:  # which must not be given away
         return R2
     return study.measure(f"R2({typed(model)})", R2.tex, lambda fit: fit.using(model).r2 if model else 0)
 
@@ -109,9 +110,8 @@ def _logged(study: Study, stage: Stage, count: int) -> Sequence[Cell]:
     return [
         str(count),
         "add" if stage.action == "add" else "drop",
-        typed(it.term) if not study.sample.is_lettered else study.fit.design.predictors[it.term[0] - 1].name,
-        Value(f_ratio(study, it.reduced, it.full)),
-        p_number(it.p) if it.p >= 1e-4 else "<0.0001",
+        next(name for name, columns in terms(study.fit).items() if columns == it.term),
+        *f_and_p(study, it),
         "yes" if stage.moves else "no",
         Value(_r_squared(study, stage.outcome)),
     ]
@@ -134,6 +134,8 @@ def read_selection_log(
     study: Study, method: Method = "stepwise", enter: Alpha = None, remove: Alpha = None
 ) -> Iterator[Step]:
     """Explain a printed run of selection."""
+    if spoilt := sorted(PROCEDURES.intersection(study.parts)):
+        raise InputError(f"its log would give {spoilt[0]} away, so they cannot share data. Set them as two questions.")
     enter, remove = _levels(study, enter, remove)
     stages = stages_of(study, method, enter, remove)
     yield Ask(

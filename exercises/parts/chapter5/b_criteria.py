@@ -112,7 +112,7 @@ def press(study: Study) -> Iterator[Step]:
     study.require(max(fit.h) < 0.9, "a row has a leverage near 1")
     squares = sum((a / (1 - b)) ** 2 for i, (a, b) in enumerate(zip(fit.e, fit.h, strict=True), 1) if i not in rows)
     yield from the_model(study)
-    yield Ask("The table gives residuals and leverages.")
+    yield Ask("The table gives {{ which }} residuals and leverages.", which="the" if len(rows) == fit.n else "some")
     yield OnSheet(Grid([Symbol("i", "i"), e, h], [[i, Value(e.at(i)), Value(h.at(i))] for i in rows]))
     pieces: list[Term] = [_deleted(study, row) ** 2 for row in rows]
     whole = float(sum((judge.e / (1 - judge.h)) ** 2))
@@ -120,8 +120,9 @@ def press(study: Study) -> Iterator[Step]:
         others = whole - study.check(total(pieces))
         pieces.append(rest := study.measure("rest", r"\text{rest}", lambda it: squares if it is fit else others))
     yield Ask(
-        "The {{ name }} residual is $d_i = {{ deleted }}${% if rest %}, and the squares of the other observations' add "
-        r"up to {{ rest }}{% endif %}. Find $\mathit{PRESS} = \sum d_i^2$ and the predicted $R^2$, which is "
+        "The {{ name }} residual is $d_i = {{ deleted }}${% if rest %}, and for the observations that are not listed "
+        r"the $d_i^2$ add up to {{ rest }}{% endif %}. "
+        r"Find $\mathit{PRESS} = \sum d_i^2$ and the predicted $R^2$, which is "
         r"$1 - \mathit{PRESS}/{{ SST }}$. What does it measure?",
         name=study.course.residual_names.deleted, deleted=e / (1 - h), rest=len(rows) < fit.n and Value(rest),
     )  # fmt: skip

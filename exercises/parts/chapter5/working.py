@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, cycle, islice
 from typing import TypeAlias
 
+from derive.formulas.coefficients import t_ratio
 from derive.term import Quantity, Symbol, Term
 from exercises.errors import InputError
-from exercises.forms.subsets import MOST_TERMS, described, f_ratio, heading, label, sse_of, t_within
+from exercises.forms.subsets import MOST_TERMS, described, everything, f_ratio, heading, label, sse_of, t_within
 from exercises.inference import p_number
-from exercises.parts.chapter3.e_extra import by_correlations, by_name, need_partial_r, need_sse_of, partial_f, partial_r
+from exercises.parts.chapter3.e_extra import by_correlations, by_name, need_partial_r, partial_f, partial_r
+from exercises.parts.chapter3.working import need_sse, need_sst
 from exercises.selection import Candidate, Method, Stage, select, terms
 from exercises.spans import point
-from exercises.steps import Cell, Decide, Grid, Remark, Say, State, Step, Value, Words, Work
+from exercises.steps import Cell, Decide, Grid, Remark, Say, State, Step, Use, Value, Words, Work
 from exercises.study import Study
 
-MOST_MARKS = {"backward": 12, "forward": 12, "stepwise": 15}
+MARKS = {"backward": (7, 9, 11), "forward": (7, 10, 12), "stepwise": (10, 15, 15)}  # for 2, 3 and more predictors
 Slot: TypeAlias = tuple[int, Candidate | str]  # a step's number, and a candidate's F, "critical" or "decision"
 
 
@@ -54,20 +56,17 @@ def _ingredients(study: Study, candidate: Candidate) -> Iterator[Step]:
         for model in (candidate.reduced, candidate.full):
             if 0 < len(model) < study.fit.k:
                 study.known.setdefault((sse := sse_of(study, model)).name, point(study[sse]))
-            yield from need_sse_of(study, model)
+
+
+def f_and_p(study: Study, it: Candidate) -> list[Cell]:
+    return [Value(f_ratio(study, it.reduced, it.full)), p_number(it.p) if it.p >= 1e-4 else "<0.0001"]
 
 
 def _leading(study: Study, stage: Stage) -> Grid:
     """Of many candidates, those nearest to moving."""
     ranked = sorted(stage.candidates, key=lambda it: (it.p, -it.f), reverse=stage.action == "remove")
     rows: list[Sequence[Cell]] = [
-        [
-            heading(study, it.term),
-            it.df[0],
-            Value(f_ratio(study, it.reduced, it.full)),
-            p_number(it.p) if it.p >= 1e-4 else "<0.0001",
-        ]
-        for it in ranked[:MOST_TERMS]
+        [heading(study, it.term), it.df[0], *f_and_p(study, it)] for it in ranked[:MOST_TERMS]
     ]
     which = "strongest" if stage.action == "add" else "weakest"
     caption = Say(
@@ -92,7 +91,7 @@ def _opening(study: Study, stage: Stage, method: Method, count: int) -> Words:
 def _share_out(study: Study, stages: Sequence[Stage], method: Method) -> Counter[Slot]:
     """The total depends only on the number of predictors, so that a paper's marks are the same for any data."""
     size = len(terms(study.fit))
-    marks = min(MOST_MARKS[method], {"backward": 2 * size + 3, "forward": 3 * size + 1}.get(method, 8 * size - 9))
+    marks = MARKS[method][min(max(size, 2), 4) - 2]
     steps = list(enumerate(stages, 1))
     chosen: list[Slot] = [(count, stage.chosen) for count, stage in steps]
     rivals: list[Slot] = [(count, it) for count, stage in steps for it in stage.candidates if it is not stage.chosen]
@@ -101,7 +100,9 @@ def _share_out(study: Study, stages: Sequence[Stage], method: Method) -> Counter
         *chosen,
         *((count, "critical") for count, _ in steps),
     ]
-    return Counter(islice(chain(first, cycle(chosen + rivals * (size <= MOST_TERMS))), max(marks, 2) - 1))
+    return Counter(
+        islice(chain(first, cycle(chosen + rivals * (size <= MOST_TERMS))), marks - 1)
+    )  # one is the final model's
 
 
 def _comparison(
@@ -148,6 +149,11 @@ def selection_steps(study: Study, method: Method, enter: float, remove: float) -
     """Every comparison's candidates, statistic, threshold and decision, and the model that is left."""
     stages = stages_of(study, method, enter, remove)
     marks = _share_out(study, stages, method)
+    # Whatever the path, so that it does not bear on the marks.
+    if by_t_ratios(study):
+        yield Use([t_ratio(j) for j in everything(study)])
+    elif not by_correlations(study):
+        yield from chain(need_sse(study), need_sst(study))
     for count, stage in enumerate(stages, 1):
         yield _opening(study, stage, method, count)
         yield from _comparison(study, stage, method, enter if stage.action == "add" else remove, count, marks)
