@@ -51,10 +51,11 @@ def _steady(values: Array) -> list[float]:
 
 
 def normal_scores(study: Study) -> Plot:
-    """The scores are on the vertical axis, with the line that normal residuals would follow."""
+    """The scores are on the vertical axis, with a line through the quartiles, which no stray point can pull."""
     n, residuals = study.fit.n, sorted(map(float, study.fit.e))
     scores = [normal_score(study.course, rank, n) for rank in range(1, n + 1)]
-    spread, centre = np.dot(residuals, scores) / np.dot(scores, scores), np.mean(residuals)
+    (low, high), (bottom, top) = np.quantile(residuals, (0.25, 0.75)), np.quantile(scores, (0.25, 0.75))
+    spread, centre = (high - low) / (top - bottom), (low + high) / 2
     ends = np.array([scores[0], scores[-1]])
     layers = (Curve(pairs(_steady(centre + spread * ends), ends), "dashed"), Points(pairs(residuals, scores)))
     return Plot(layers, "residual", "normal score", "Plot of the normal scores against the ordered residuals.")

@@ -20,14 +20,14 @@ from exercises.diagnostics.rows import (
     checked,
     descending,
     observations,
-    ranked,
     residuals_and_leverages,
     score,
     suspect,
+    undisputed,
 )
-from exercises.diagnostics.rules import Rule, defined, size_of_model
+from exercises.diagnostics.rules import Rule, defined, definitions
 from exercises.inference import percent
-from exercises.steps import Ask, Decide, Formulas, OnSheet, Remark, Say, State, Step, Words, Work
+from exercises.steps import Ask, Decide, Remark, Say, State, Step, Words, Work
 from exercises.study import Study
 
 S_FROM_SSE = substitute(deleted_s.definition, {deleted_sse: deleted_sse.definition})
@@ -35,10 +35,6 @@ INVESTIGATE = (
     "Check its record and how it arose, and compare the fits with and without it. Remove it only for a reason that is "
     "known apart from its fit."
 )
-
-
-def definitions(*equations: Term) -> OnSheet:
-    return OnSheet(Formulas([f"{{{{ all[{i}] }}}}" for i in range(len(equations))], {"all": equations}))
 
 
 def work_by(equation: Term, row: int, marks: int) -> Work:
@@ -68,20 +64,18 @@ def most_outlying(study: Study, row: Row) -> int:
 def outliers(study: Study, row: int, scan: bool = True) -> Iterator[Step]:
     """Scale a residual, and apply the rule. To `scan` the other rows a student needs their residuals."""
     rule, names, is_small = rules.outlier_rule(study), study.course.residual_names, rules.is_small(study)
+    yield from definitions(study, defined(standardized), *[t_from_sse] * is_small)
     yield Ask(
         "{{ rule }} {% if is_small %}(With so few observations the {{ name }} residual can hardly reach {{ usual }}.) "
-        "Find $z_i$ and $t_i${% else %}Find $z_i${% endif %} for observation {{ row }}, and decide whether it is an "
-        "outlier. What should be done about it?{% if scan %} Is any other observation an outlier?{% endif %}",
+        "Find $z_i$ and $t_i${% else %}Find $z_i${% endif %} for observation {{ row }}, decide whether it is an "
+        "outlier, and say what should be done about it.{% if scan %} Is any other observation an outlier?{% endif %}",
         rule=rule.words, is_small=is_small, name=names.standardized, usual=study.course.cut_offs.outlier, row=row,
         scan=scan and not is_small,
     )  # fmt: skip
-    yield definitions(defined(standardized), *[t_from_sse] * is_small)
-    if is_small:
-        yield Ask("Here {{ size }}.", size=size_of_model(study))
     yield work_out(standardized, row, 1 if is_small else 2)
     if is_small:
         yield work_by(t_from_sse, row, 1)
-    yield from rules.find_limit(study, rule)
+    yield from rules.find_limit(rule)
     yield from rules.apply(study, rule, row)
     yield Say(
         INVESTIGATE if rules.is_flagged(study, rule, row) else "Nothing need be done: it stays in the fit.", 1, "CA"
@@ -98,7 +92,7 @@ def outliers_in_table(study: Study, row: Row) -> Iterator[Step]:
 def judge_leverage(study: Study, row: int) -> Iterator[Step]:
     """The cut-off, the verdict and its meaning, once the leverage is known."""
     rule = rules.leverage_rule(study)
-    yield from rules.find_limit(study, rule)
+    yield from rules.find_limit(rule)
     yield from rules.apply(study, rule, row)
     yield Say(
         "{% if high %}It lies far from the others in {{ space }}, so it can pull the fit towards itself. Whether it "
@@ -112,7 +106,7 @@ def judge_leverage(study: Study, row: int) -> Iterator[Step]:
 
 
 def farthest(study: Study, row: Row) -> int:
-    return checked(study, row, ranked(study, "leverage")[0])
+    return checked(study, row, undisputed(study, "leverage", "leverage"))
 
 
 def most_deviant(study: Study, row: Row) -> int:
@@ -122,8 +116,8 @@ def most_deviant(study: Study, row: Row) -> int:
 def outlier_test_asked(named: bool, alpha: float) -> Words:
     return Say(
         "{% if named %}This observation was under suspicion before the data were seen. Test at the {{ level }} level "
-        "whether it is an outlier.{% else %}It was picked as the most extreme of the {{ fit.n }}, so test whether it is "
-        r"an outlier at an overall {{ level }} level by Bonferroni's method, with area $\alpha/(2n)$ in each tail."
+        "whether it is an outlier.{% else %}It was picked as the most extreme of the {{ fit.n }}, so test whether it "
+        r"is an outlier at an overall {{ level }} level by Bonferroni's method, with area $\alpha/(2n)$ in each tail."
         "{% endif %}",
         named=named,
         level=percent(alpha),
@@ -133,8 +127,8 @@ def outlier_test_asked(named: bool, alpha: float) -> Words:
 def outlier_test(study: Study, row: int, named: bool, alpha: float) -> Iterator[Step]:
     """A row that the lecturer named needs no allowance for having been searched for."""
     yield Say(
-        "$H_0$: observation {{ row }} follows the same model as the others, so that {{ t }} has the $t$ distribution on "
-        "$n - p - 1 = {{ fit.df - 1 }}$ degrees of freedom. $H_1$: it does not.",
+        "$H_0$: observation {{ row }} follows the same model as the others, so that {{ t }} has the $t$ distribution "
+        "on $n - p - 1 = {{ fit.df - 1 }}$ degrees of freedom. $H_1$: it does not.",
         1,
         row=row,
         t=(t := studentized_deleted.at(row)),
@@ -156,13 +150,14 @@ def outlier_test(study: Study, row: int, named: bool, alpha: float) -> Iterator[
 def deleted_residual(study: Study, row: Row, alpha: float) -> Iterator[Step]:
     i, names = most_deviant(study, row), study.course.residual_names
     yield from residuals_and_leverages(study)
+    yield from definitions(study, defined(deleted), spread := Eq(deleted_s, S_FROM_SSE), defined(studentized_deleted))
     yield Ask(
         "Find the {{ names.deleted }} residual $d_i$ and the {{ names.studentized_deleted }} residual $t_i$ of "
         "observation {{ row }}. {{ test }}",
-        names=names, row=i, test=outlier_test_asked(row is not None, alpha),
-    )  # fmt: skip
-    yield definitions(defined(deleted), spread := Eq(deleted_s, S_FROM_SSE), defined(studentized_deleted))
-    yield Ask("Here {{ size }}.", size=size_of_model(study))
+        names=names,
+        row=i,
+        test=outlier_test_asked(row is not None, alpha),
+    )
     yield from (work_out(deleted, i, 1), work_by(spread, i, 1), work_out(studentized_deleted, i, 2))
     yield from outlier_test(study, i, row is not None, alpha)
 
@@ -170,19 +165,18 @@ def deleted_residual(study: Study, row: Row, alpha: float) -> Iterator[Step]:
 def cooks_distance(study: Study, row: Row) -> Iterator[Step]:
     i, rule = suspect(study, row), rules.influence_rule(study)
     yield from residuals_and_leverages(study)
+    yield from definitions(study, defined(cooks))
     yield Ask(
         "{{ rule }} Find $D_i$ for observation {{ row }}, give your verdict, and say what it means.",
         rule=rule.words,
         row=i,
     )
-    yield definitions(defined(cooks))
-    yield Ask("Here {{ size }}.", size=size_of_model(study))
     yield work_out(cooks, i, 2)
     yield from rules.apply(study, rule, i)
     yield Say(
         "Leaving this {{ case }} out would change the estimates and the fitted values {% if high %}markedly, so check "
-        "its record and report the fit both with and without it.{% else %}only a little, compared with their "
-        "sampling error.{% endif %}",
+        "its record and report the fit both with and without it.{% else %}by an amount that is modest beside "
+        "their sampling error.{% endif %}",
         1,
         "CA",
         high=rules.is_flagged(study, rule, i),
@@ -204,7 +198,7 @@ def overall_verdict(outlying: bool, remote: bool, influential: bool) -> Words:
 def classify(study: Study, row: int) -> Iterator[Step]:
     """All three verdicts on a row, and what they come to."""
     for rule in (every := rules.all_rules(study)):
-        yield from rules.find_limit(study, rule)
+        yield from rules.find_limit(rule, table_marks=0)
         yield from rules.apply(study, rule, row, rule.aspect)
     yield overall_verdict(*(rules.is_flagged(study, rule, row) for rule in every))
 

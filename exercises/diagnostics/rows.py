@@ -62,11 +62,18 @@ def checked_predictor(study: Study, predictor: int | None, otherwise: int) -> in
     return predictor or otherwise
 
 
+def undisputed(study: Study, by: Aspect, *aspects: Aspect) -> int:
+    """The leading row by one aspect, among those on which textbooks agree in the others."""
+    rows = ranked(study, by)
+    agreed = (row for row in rows if not any(0 < score(study, aspect, row) < 1 for aspect in aspects))
+    return next(agreed, rows[0])
+
+
 def suspect(study: Study, row: Row = None) -> int:
-    """The row that plainly stands apart in any way, and else the most influential."""
+    """The row that plainly stands apart in any way, and else an influential one as far as there is any."""
     firsts = {aspect: ranked(study, aspect)[0] for aspect in ASPECTS}
-    apart = (first for aspect, first in firsts.items() if score(study, aspect, first) >= 1)
-    return checked(study, row, next(apart, firsts["influence"]))
+    apart = [first for aspect, first in firsts.items() if score(study, aspect, first) >= 1]
+    return checked(study, row, apart[0] if apart else undisputed(study, "influence", *ASPECTS))
 
 
 def extremes(study: Study, count: int, first: Sequence[int] = ()) -> list[int]:
@@ -113,11 +120,16 @@ def residuals_and_leverages(study: Study) -> Iterator[Step]:
 def hand_over(study: Study, *terms: Term) -> Iterator[Step]:
     """A part that stands alone gets these results of the fit, so that its marks go to the diagnostic."""
     if len(study.parts) == 1 and (unknown := [term for term in terms if not study.knows(term)]):
-        yield Ask("The least-squares fit gives these results.")
+        yield Ask("From the least-squares fit:")
         yield stated(*unknown)
 
 
+def must_exist(study: Study, term: Term) -> None:
+    """Meet a division by zero, which the question explains to the lecturer, before anything is built on the term."""
+    study[term]
+
+
 def observations(rows: Sequence[int]) -> Words:
-    """ "observations 3 and 7", with no more of them than a sentence can hold."""
+    """By number, with no more of them than a sentence can hold."""
     named: list[int | str] = [*rows] if len(rows) <= 6 else [*rows[:5], f"{len(rows) - 5} others"]
     return Say("observation{{ plural }} {{ rows }}", plural="s" * (len(rows) > 1), rows=named)

@@ -9,17 +9,18 @@ import numpy as np
 from derive.formulas.diagnostics import cooks, standardized, studentized_deleted
 from derive.formulas.multiple import h, p
 from derive.formulas.simple import n
-from derive.term import Abs, Eq, Quantity, Symbol, Term, term
+from derive.term import Abs, Eq, Quantity, Symbol, Term, operands, term
 from exercises.diagnostic_plots import cooks_distances, cooks_limit, leverage_limit
-from exercises.diagnostics.rows import Aspect, patterns, score
+from exercises.diagnostics.rows import Aspect, must_exist, patterns, score
 from exercises.generate.patterns import SMALL
 from exercises.inference import number, percent
 from exercises.judge import Array
 from exercises.rounding import rounded
-from exercises.steps import Decide, Need, Remark, Say, State, Step, Words
+from exercises.steps import Ask, Decide, Formulas, Need, OnSheet, Remark, Say, State, Step, Tail, Words
 from exercises.study import Study
 
 _BLURRING = ("outlier", "curvature", "funnel", "skewed", "drift")
+DISPUTED = Remark("Other textbooks' cut-offs may give another verdict here. Mark by the one in the question.")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,17 @@ class Rule:
 
 def defined(quantity: Quantity) -> Term:
     return Eq(quantity, quantity.definition)
+
+
+def definitions(study: Study, *equations: Term) -> Iterator[Step]:
+    """Textbooks differ, so every question prints its own."""
+    yield Ask(
+        "Use {{ these }}{% if sized %}, in which {{ size }}{% endif %}.",
+        these="these definitions" if len(equations) > 1 else "this definition",
+        sized=any(p in operands(equation) for equation in equations),
+        size=size_of_model(study),
+    )
+    yield OnSheet(Formulas([f"{{{{ all[{i}] }}}}" for i in range(len(equations))], {"all": equations}))
 
 
 def size_of_model(study: Study) -> Words:
@@ -60,7 +72,7 @@ def scan_limit(study: Study, alpha: float) -> Symbol:
 def outlier_rule(study: Study) -> Rule:
     course, judge, verdicts = study.course, study.judge, ("is an outlier", "is not an outlier")
     if is_small(study):
-        study[studentized_deleted.at(1 + int(judge.h.argmin()))]  # with too few rows this is what is undefined
+        must_exist(study, 1 / (n - p - 1))
         statistic, sizes = studentized_deleted, studentized_deleted_sizes(study)
         limit: Term = scan_limit(study, course.alpha)
         name, bound = (
@@ -128,22 +140,18 @@ def is_flagged(study: Study, rule: Rule, row: int) -> bool:
     return abs(study[rule.statistic.at(row)]) > study[rule.limit]
 
 
-def beyond_dispute(study: Study, agreed: bool) -> Iterator[Step]:
-    """Have the common cut-offs agree. Where the errors follow a pattern, some row always falls between them."""
-    if not agreed:
-        study.require(any(patterns(study).score(name) >= 1 for name in _BLURRING), "textbooks would disagree")
-        yield Remark("Other textbooks' cut-offs give another verdict here. Mark by the one in the question.")
-
-
-def find_limit(study: Study, rule: Rule, marks: int = 1) -> Iterator[Step]:
+def find_limit(rule: Rule, table_marks: int = 1) -> Iterator[Step]:
     if isinstance(rule.limit, Quantity):
-        yield Need(rule.limit, marks, field="cut_off")
+        yield Need(rule.limit, field="cut_off")
     elif isinstance(rule.limit, Symbol):
-        yield State(rule.limit, marks)
+        yield State(rule.limit, table_marks)
 
 
 def apply(study: Study, rule: Rule, row: int, field: str = "decision") -> Iterator[Step]:
     beyond, within = (Say("observation {{ row }} {{ verdict }}.", row=row, verdict=it) for it in rule.verdicts)
-    tail = "two" if rule.aspect == "outlier" else "upper"
+    tail: Tail = "two" if rule.aspect == "outlier" else "upper"
     yield Decide(rule.statistic.at(row), rule.limit, tail, beyond, within, field=field, verdicts=rule.entries)
-    yield from beyond_dispute(study, not 0 < score(study, rule.aspect, row) < 1)
+    if 0 < score(study, rule.aspect, row) < 1:
+        # Where the errors follow a pattern some row always falls between the cut-offs: a plain outlier passes 4/n.
+        study.require(any(patterns(study).score(name) >= 1 for name in _BLURRING), "textbooks would disagree")
+        yield DISPUTED

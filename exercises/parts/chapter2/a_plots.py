@@ -73,7 +73,7 @@ def residual_patterns(study: Study, count: Count = 3) -> Iterator[Step]:
         source="other studies" if count > 2 else "another study",
     )
     shown = plots.titled([first, *(plot for _, plot in others)])
-    yield OnSheet(Draw(shown, columns=3 if count in (3, 5) else 2))
+    yield OnSheet(Draw(shown))
     for plot, found in zip(shown, [own, *([pattern] for pattern, _ in others)], strict=True):
         yield Say("{{ title }}. {{ look }}", 1, title=plot.title, look=read(found, "look"))
         yield from (Say("{{ it }}", 1, it=read(found, aspect)) for aspect in ("meaning", "remedy"))
@@ -97,7 +97,7 @@ def sketch_pattern(study: Study, count: Count = 2) -> Iterator[Step]:
     for i, pattern in enumerate(chosen, 1):
         found, plot = specimen(study, pattern)
         yield Say(
-            "{% if numbered %}Sketch {{ i }}. {% endif %}The residuals are plotted against {{ across }}, about a line at zero.",
+            "{% if numbered %}Sketch {{ i }}. {% endif %}The axes are the residual and {{ across }}.",
             1,
             numbered=count > 1, i=i, across=Say("$x$" if plot.x_label == "x" else "time order"),
         )  # fmt: skip

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derive.formulas.diagnostics import deleted, deleted_s, standardized, studentized, t_from_deleted
+from derive.formulas.diagnostics import cooks, deleted, deleted_s, standardized, studentized, t_from_deleted, t_from_sse
 from derive.formulas.simple import SSE, SSx, b0, b1, e, h, s, x, xbar, y, yhat
 from derive.term import Eq, Symbol
 from exercises import plots
 from exercises.catalogue import part
 from exercises.diagnostics import influence, rules
-from exercises.diagnostics.influence import definitions, work_by, work_out
-from exercises.diagnostics.rows import ASPECTS, Row, hand_over, residuals_and_leverages, score, suspect
-from exercises.diagnostics.rules import defined
+from exercises.diagnostics.influence import work_by, work_out
+from exercises.diagnostics.rows import ASPECTS, Row, hand_over, must_exist, residuals_and_leverages, score, suspect
+from exercises.diagnostics.rules import defined, definitions
 from exercises.forms.data import stated
 from exercises.generate.patterns import UNCLEAR
 from exercises.inference import Alpha
@@ -30,7 +30,7 @@ def standardized_outliers(study: Study, row: Row = None) -> Iterator[Step]:
         return
     i = influence.most_outlying(study, row)
     yield from hand_over(study, b0, b1, s, *[SSE, h.at(i)] * rules.is_small(study))
-    yield from (Need(yhat.at(i), 0), Need(e.at(i), 0 if rules.is_small(study) else 1, field="e"))
+    yield from (Need(yhat.at(i), 0), Work(e.at(i), 0 if rules.is_small(study) else 1, field="e"))
     yield from influence.outliers(study, i, scan=False)
 
 
@@ -39,13 +39,13 @@ def studentized_residuals(study: Study, row: Row = None) -> Iterator[Step]:
     """Studentize a residual, and compare it with e/s."""
     i, names = suspect(study, row), study.course.residual_names
     yield from residuals_and_leverages(study)
+    yield from definitions(study, defined(standardized), defined(studentized))
     yield Ask(
         "Find the {{ names.standardized }} residual $z_i$ and the {{ names.studentized }} residual $r_i$ of "
         "observation {{ row }}. Why is $r_i$ the fairer measure?",
         names=names,
         row=i,
     )
-    yield definitions(defined(standardized), defined(studentized))
     yield from (work_out(standardized, i, 1), work_out(studentized, i, 2))
     yield Say(
         "A residual has variance ${{ sigma }}^2(1 - h_i)$, not ${{ sigma }}^2$, as each point pulls the line towards "
@@ -65,8 +65,11 @@ def leverage_simple(study: Study, row: Row = None) -> Iterator[Step]:
     yield Ask(
         "Find the leverage {{ formula }} of observation {{ row }}, whose {{ predictor }} is {{ at }}. {{ rule }} Give "
         "your verdict, and say what it means.",
-        formula=defined(h), row=i, at=Value(x.at(i), study.sample.variables[1].unit), rule=rules.leverage_rule(study).words,
-    )  # fmt: skip
+        formula=defined(h),
+        row=i,
+        at=Value(x.at(i), study.sample.variables[1].unit),
+        rule=rules.leverage_rule(study).words,
+    )
     yield work_out(h, i, 2)
     yield from influence.judge_leverage(study, i)
 
@@ -86,7 +89,7 @@ def deleted_residual_simple(study: Study, row: Row = None, alpha: Alpha = None) 
         yield from influence.deleted_residual(study, row, alpha)
         return
     i = influence.most_deviant(study, row)
-    study[deleted.at(i)]  # with a leverage of 1 there is no line without the row
+    must_exist(study, deleted.at(i))  # with a leverage of 1 there is no line without the row
     intercept, slope = _estimates_without(study, i)
     predicted = study.define(
         "yhat_del",
@@ -95,17 +98,18 @@ def deleted_residual_simple(study: Study, row: Row = None, alpha: Alpha = None) 
         study.judge.y[i - 1] - refitted(study.judge, i).miss,
     )
     yield Ask(
-        "The line is fitted to all the data, and again without observation {{ row }}, which is marked by a subscript in brackets.",
+        "The line is fitted to all the data, and again without observation {{ row }}. A subscript in brackets marks "
+        "the second fit.",
         row=i,
     )
     yield from (stated(x.at(i), y.at(i), h.at(i)), stated(intercept, slope, deleted_s.at(i)))
+    yield from definitions(study, Eq(deleted, y - Symbol("yhat_del", r"\hat y_{(i)}")), t_from_deleted)
     yield Ask(
         "Predict this observation from the second fit. Find its {{ names.deleted }} residual $d_i$ and its "
         "{{ names.studentized_deleted }} residual $t_i$. {{ test }}",
         names=study.course.residual_names,
         test=influence.outlier_test_asked(row is not None, alpha),
     )
-    yield definitions(Eq(deleted, y - Symbol("yhat_del", r"\hat y_{(i)}")), t_from_deleted)
     yield Work(predicted, 1)
     yield Work(deleted.at(i), 1, y.at(i) - predicted, field=deleted.name)
     yield work_by(t_from_deleted, i, 2)
@@ -127,8 +131,8 @@ def _classify_by_eye(study: Study, row: int) -> Iterator[Step]:
     scores = {aspect: score(study, aspect, row) for aspect in ASPECTS}
     influential, remote, outlying = (scores[aspect] >= 1 for aspect in ASPECTS)
     yield Ask(
-        "Observation {{ row }} is marked on this plot of the data and the fitted line. Say, with reasons, whether it is "
-        "an outlier in $y$, whether it has high leverage and whether it is influential. What should be done about it?",
+        "Observation {{ row }} is marked on this plot of the data and the fitted line. Say, with reasons, whether it "
+        "is an outlier in $y$, has high leverage, or is influential. What should be done about it?",
         row=row,
     )
     yield OnSheet(Draw([_marked(study, row)]))
@@ -171,6 +175,7 @@ def classify_point(study: Study, row: Row = None) -> Iterator[Step]:
     if study.given != "cases":
         yield from _classify_by_eye(study, i)
         return
+    yield from definitions(study, t_from_sse if rules.is_small(study) else defined(standardized), defined(cooks))
     yield Ask(
         "{{ rules }} Which of these describe observation {{ row }}, and what should be done about it?",
         rules=influence.all_rules_stated(study),
@@ -183,7 +188,7 @@ def classify_point(study: Study, row: Row = None) -> Iterator[Step]:
 def refit_without_point(study: Study, row: Row = None) -> Iterator[Step]:
     """Drop a row, fit again, and say whether that is justified."""
     i = suspect(study, row)
-    study[deleted.at(i)]  # with a leverage of 1 there is no line without the row
+    must_exist(study, deleted.at(i))  # with a leverage of 1 there is no line without the row
     yield from hand_over(study, b0, b1)
     yield Ask(
         "Observation {{ row }} has ${{ x.at(row) }} = {{ a }}$ and ${{ y.at(row) }} = {{ b }}$. Amend the totals to "
@@ -197,14 +202,14 @@ def refit_without_point(study: Study, row: Row = None) -> Iterator[Step]:
     yield Say(
         "The slope goes from {{ old[1] }} to {{ new[1] }} and the intercept from {{ old[0] }} to {{ new[0] }}. "
         "{% if change >= 1 %}That is a large change: the line depends heavily on this one {{ case }}."
-        "{% elif change > 0 %}That is a moderate change.{% else %}The line hardly moves, so this {{ case }} has little "
-        "influence on it.{% endif %}",
+        "{% elif change > 0 %}That is a moderate change.{% else %}The line hardly moves, so this {{ case }} has "
+        "little influence on it.{% endif %}",
         1,
         "CA",
         old=[Value(b0), Value(b1)], new=[Value(intercept), Value(slope)], change=score(study, "influence", i),
     )  # fmt: skip
     yield Say(
-        "These numbers alone do not justify dropping it. That needs an outside reason, such as a recording error or its "
-        "belonging to another population. Failing one, keep it, and report both fits if they differ.",
+        "These numbers alone do not justify dropping it. That needs an outside reason, such as a recording error or "
+        "its belonging to another population. Failing one, keep it, and report both fits if they differ.",
         1,
     )

@@ -8,7 +8,8 @@ import numpy as np
 
 from derive.evaluate import EXACT
 from derive.formulas.simple import n
-from derive.term import Symbol, Term, exp, ln
+from derive.printing import name_of
+from derive.term import Sum, Symbol, Term, exp, ln
 from exercises import model
 from exercises.catalogue import part
 from exercises.dataset import Column, Design
@@ -18,11 +19,13 @@ from exercises.forms.data import stated
 from exercises.judge import Judge
 from exercises.points import new_point
 from exercises.rounding import rounded
-from exercises.steps import Ask, Cell, Grid, Remark, Say, State, Step, Work
+from exercises.spans import loosened, point
+from exercises.steps import Ask, Cell, Grid, Remark, Say, Step, Value, Work
 from exercises.study import Study
 from exercises.tabulation import column_cells, excerpt
 
 LOG_DECIMALS = 3
+V = Symbol("v", "v", "i")
 
 
 def _recorded(study: Study, name: str, logged: bool) -> Column:
@@ -38,23 +41,27 @@ def _recorded(study: Study, name: str, logged: bool) -> Column:
     return column
 
 
-def _totals(study: Study, straightened: Design, u: str) -> list[Symbol]:
+def _totals(study: Study, straightened: Design, u: Symbol) -> list[Term]:
     fits: dict[type, Any] = {Fit: Fit(straightened), Judge: Judge(straightened)}
-    totals: dict[str, tuple[str, Callable[[Any], Any]]] = {
-        "u": (u, lambda fit: fits[type(fit)].xtx[0][1]),
-        "v": ("v", lambda fit: fits[type(fit)].xty[0]),
-        "uu": (f"{u}^2", lambda fit: fits[type(fit)].xtx[1][1]),
-        "uv": (f"{u}v", lambda fit: fits[type(fit)].xty[1]),
+    totals: dict[Term, Callable[[Any], Any]] = {
+        Sum(u): lambda fit: fits[type(fit)].xtx[0][1],
+        Sum(V): lambda fit: fits[type(fit)].xty[0],
+        Sum(u**2): lambda fit: fits[type(fit)].xtx[1][1],
+        Sum(u * V): lambda fit: fits[type(fit)].xty[1],
     }
-    return [study.measure(f"sum_{name}", rf"\sum {tex}", of, in_full=True) for name, (tex, of) in totals.items()]
+    for total, of in totals.items():
+        study.measure(name_of(total), "", of)
+    return list(totals)
 
 
-def _working(study: Study, straightened: Design, u: str) -> Grid:
+def _working(study: Study, straightened: Design, u: Symbol, totals: list[Term]) -> Grid:
+    """Once it is made, its totals are known."""
     us, vs = straightened.predictors[0].values, straightened.response.values
     columns = [us, vs, [a * a for a in us], [a * b for a, b in zip(us, vs, strict=True)]]
     cells = zip(*(column_cells(study, column) for column in columns), strict=True)
     rows: list[list[Cell]] = [[i, *row] for i, row in enumerate(cells, 1)]
-    return Grid([Symbol(tex, tex) for tex in ("i", u, "v", f"{u}^2", f"{u}v")], excerpt(rows), marks=1)
+    study.known |= {name_of(total): loosened(point(study[total]), study.course.rounding) for total in totals}
+    return Grid([Symbol("i", "i"), u, V, u**2, u * V], excerpt(rows), foot=["Total", *map(Value, totals)], marks=2)
 
 
 @part(2, "raw sums", core=False, shapes=("exponential", "power"))
@@ -66,34 +73,31 @@ def transform_and_fit(study: Study, curve: Literal["exponential", "power"] | Non
     # Where the sheet's x and y are already transformed, the variables as recorded need other letters.
     as_recorded = study.sample.is_lettered or (design.response.name, design.predictors[0].name) == (response, predictor)
     X, Y = (Symbol(letter, letter) for letter in ("xy" if as_recorded else "XY"))
-    u, whose = "u" if is_power else X.tex, new_point(study)
+    u, whose = Symbol("lnx", "u", "i") if is_power else Symbol("u", X.tex, "i"), new_point(study)
     at = study.let("x_new", f"{X.tex}_0", Fraction((study.at or study.choices.made["at"])[0]))
     if is_power and study[at] <= 0:
         raise InputError("at must be positive, for transform-and-fit to take its logarithm.")
-    totals = su, sv, suu, suv = _totals(study, straightened, u)
+    totals = _totals(study, straightened, u)
     by_hand = as_recorded and study.given == "raw"
     yield Ask(
-        "The {{ story.response }} ({{ Y }}) is thought to follow the {{ story.predictors[0] }} ({{ X }}) along the curve "
-        "{% if is_power %}${{ Y }} = a {{ X }}^b${% else %}${{ Y }} = a e^{b {{ X }}}${% endif %}. Show that "
+        "The {{ story.response }} ({{ Y }}) is thought to follow the {{ story.predictors[0] }} ({{ X }}) along the "
+        "curve {% if is_power %}${{ Y }} = a {{ X }}^b${% else %}${{ Y }} = a e^{b {{ X }}}${% endif %}. Show that "
         r"$v = \ln {{ Y }}$ is then linear in {% if is_power %}$u = \ln {{ X }}${% else %}{{ X }}{% endif %}. Estimate "
-        "$a$ and $b$ by least squares, {% if by_hand %}rounding each logarithm to {{ decimals }} decimals"
-        "{% else %}from the totals below{% endif %}, and predict the {{ story.response }} of any {{ case }} {{ whose }}.",
+        "$a$ and $b$ by least squares, {% if by_hand %}rounding the logarithms of the data to {{ decimals }} decimals"
+        "{% else %}from the totals below{% endif %}. Then predict the {{ story.response }} of any {{ case }} "
+        "{{ whose }}.",
         story=study.story, X=X, Y=Y, is_power=is_power, by_hand=by_hand, decimals=LOG_DECIMALS, whose=whose,
     )  # fmt: skip
     yield Say(
         r"Taking logarithms gives $v = \ln a + b {{ u }}$, a straight line with intercept $\ln a$ and slope $b$.",
         2,
-        u=Symbol(u, u),
+        u=u.at(None),
     )
-    if by_hand:
-        yield _working(study, straightened, u)
-        yield from (State(total, int(total is suv)) for total in totals)
-    else:
-        yield stated(*totals)
-    yield from _fit_and_predict(study, Judge(straightened), (su, sv, suu, suv), ln(at) if is_power else at)
+    yield _working(study, straightened, u, totals) if by_hand else stated(*totals)
+    yield from _fit_and_predict(study, Judge(straightened), totals, ln(at) if is_power else at)
 
 
-def _fit_and_predict(study: Study, judge: Judge, totals: tuple[Term, ...], at: Term) -> Iterator[Step]:
+def _fit_and_predict(study: Study, judge: Judge, totals: list[Term], at: Term) -> Iterator[Step]:
     su, sv, suu, suv = totals
     slope = study.define("b_hat", r"\hat b", (suv - su * sv / n) / (suu - su**2 / n), judge.b[1])
     intercept = study.define("ln_a", r"\ln \hat a", (sv - slope * su) / n, judge.b[0])

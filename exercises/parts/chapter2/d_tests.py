@@ -14,15 +14,15 @@ from derive.term import Symbol, Term, sqrt, total
 from exercises.catalogue import part
 from exercises.dataset import Column, Design
 from exercises.diagnostics.durbin_watson import bounds
-from exercises.diagnostics.influence import definitions
 from exercises.diagnostics.readings import READINGS, is_plain
-from exercises.diagnostics.rows import cases_table, hand_over
-from exercises.diagnostics.rules import defined
+from exercises.diagnostics.rows import cases_table, hand_over, must_exist
+from exercises.diagnostics.rules import defined, definitions
+from exercises.distributions import Family
 from exercises.errors import InputError
 from exercises.inference import Alpha, conclude, number, p_value, percent
 from exercises.judge import Judge
 from exercises.rounding import rounded
-from exercises.steps import Ask, Cell, Decide, Grid, OnSheet, Printout, Say, State, Step, Value, Work
+from exercises.steps import Ask, Cell, Decide, Grid, OnSheet, Printout, Say, State, Step, Tail, Value, Work
 from exercises.study import Study
 from exercises.tabulation import MOST_ROWS
 
@@ -75,13 +75,13 @@ def lack_of_fit(study: Study, alpha: Alpha = None) -> Iterator[Step]:
         study.define("dfLF", r"\mathit{df}_{LF}", c - 2, df[0]),
         study.define("dfPE", r"\mathit{df}_{PE}", n - c, df[1]),
     )
-    study[1 / pure]  # identical repeats leave no pure error to test against
+    must_exist(study, 1 / pure)  # identical repeats leave no pure error to test against
     ratio = study.define("F_LF", "F", (lack / top) / (pure / bottom), gaps / df[0] / (study.check(pure) / df[1]))
     yield from hand_over(study, SSE)
     yield Ask(
         "The {{ predictor }} takes $c = {{ c }}$ different values. {% if by_hand %}Find the pure-error sum of squares "
-        "{{ name }}. {% else %}The pure-error sum of squares is ${{ name }} = {{ pure }}$. {% endif %}Test the straight "
-        "line for lack of fit at the {{ level }} level.",
+        "{{ name }}. {% else %}The pure-error sum of squares is ${{ name }} = {{ pure }}$. {% endif %}Test the "
+        "straight line for lack of fit at the {{ level }} level.",
         c=Value(c), by_hand=by_hand, name=pure, pure=None if by_hand else Value(pure), level=percent(alpha),
     )  # fmt: skip
     yield Say(
@@ -123,6 +123,7 @@ def durbin_watson(study: Study, alpha: Alpha = None) -> Iterator[Step]:
         raise InputError(f"durbin-watson needs at least {fit.p + 4} rows, not {fit.n}. Leave it out.")
     if study.given == "output":
         statistic = study.measure("DW", "d", lambda fit: _successive(fit.e) / fit.sse)
+        yield Ask("The output goes on to test the residuals.")
         yield OnSheet(Printout([("Durbin-Watson test",), ("DW = ", Value(statistic))]))
         yield State(statistic)
     else:
@@ -173,9 +174,11 @@ def _breusch_pagan(study: Study) -> Generator[Step, None, Symbol]:
     statistic = study.define("BP", "X^2", (explained / 2) / (SSE / n) ** 2, check)
     yield Ask(
         r"Regressing $e_i^2$ on $x_i$ gives the regression sum of squares ${{ name }} = {{ value }}$. Under constant "
-        r"variance the Breusch-Pagan statistic {{ formula }} is approximately $\chi^2$ on one degree of freedom.",
-        name=explained, value=Value(explained), formula=defined(statistic),
-    )  # fmt: skip
+        r"variance the Breusch-Pagan statistic $X^2$ is approximately $\chi^2$ on one degree of freedom.",
+        name=explained,
+        value=Value(explained),
+    )
+    yield from definitions(study, defined(statistic))
     return statistic
 
 
@@ -197,7 +200,7 @@ def _brown_forsythe(study: Study) -> Generator[Step, None, Symbol]:
         )
 
     (n1, mean1, ss1), (n2, mean2, ss2) = summaries = summary(0), summary(1)
-    study[1 / (ss1 + ss2)]  # with no spread in either group there is no test
+    must_exist(study, 1 / (ss1 + ss2))  # with no spread in either group there is no test
     # A two-sample t test is the regression on an indicator.
     first = Column("", tuple(Fraction(1 - g) for g in (0, 1) for _ in groups[g]))
     two_sample = Judge(
@@ -214,7 +217,7 @@ def _brown_forsythe(study: Study) -> Generator[Step, None, Symbol]:
     yield OnSheet(
         Grid(["Group", Say("$n_g$"), Say(r"$\bar d_g$"), Say(r"$\mathit{SS}_g = \sum (d - \bar d_g)^2$")], rows)
     )
-    yield definitions(defined(pooled), defined(statistic))
+    yield from definitions(study, defined(pooled), defined(statistic))
     return statistic
 
 
@@ -231,8 +234,10 @@ def variance_test(
     )
     yield Say("$H_0$: the errors have constant variance, against $H_1$: their variance changes with $x$.", 1)
     yield Work(statistic, 2, field="statistic")
-    family, tail, df = ("t", "two", study.fit.df) if by_groups else ("chi2", "upper", 1)
+    reference: tuple[Family, Tail, int] = ("t", "two", study.fit.df) if by_groups else ("chi2", "upper", 1)
+    family, tail, df = reference
     yield from conclude(study, family, statistic, tail, alpha, claim, df)
+    study.require(abs(study[statistic]) > 0.05, "the statistic would be too near zero to be believed")
     rejected = p_value(study, family, statistic, tail, df) < alpha
     study.require(rejected or alpha < 0.01 or not is_plain(study, "funnel"), "the test would miss a plain funnel")
     yield Say(

@@ -11,6 +11,7 @@ from exercises import diagnostic_plots as plots
 from exercises.catalogue import part
 from exercises.diagnostics.readings import READINGS, hints, is_plain, normality
 from exercises.diagnostics.rows import checked_predictor, descending, folded
+from exercises.generate.effects import STRONG, WEAK
 from exercises.inference import p_value
 from exercises.steps import Ask, Cell, Draw, OnSheet, Remark, Say, Step, Value, Work
 from exercises.study import Study
@@ -89,8 +90,8 @@ def _slope_of_residuals(study: Study, j: int) -> Iterator[Step]:
     rows: list[list[Cell]] = [[i, Value(entry(0, i)), Value(entry(1, i))] for i in shown]
     yield Ask(
         "The table gives the residuals $u$ of {{ letter }}, and $v$ of $y$, when each is regressed on {{ rest }}. Over "
-        "the first {{ done }} rows the values of $u^2$ add up to $P = {{ P }}$, and those of $uv$ to $Q = {{ Q }}$. Find "
-        "the slope of the added-variable plot of $v$ against $u$, and say what it equals in the full regression.",
+        "the first {{ done }} rows the values of $u^2$ add up to $P = {{ P }}$, and those of $uv$ to $Q = {{ Q }}$. "
+        "Find the slope of the added-variable plot of $v$ against $u$, and say what it equals in the full regression.",
         letter=study.sample.letters[j - 1], rest=[study.sample.letters[i - 1] for i in rest],
         done=done, P=Value(P), Q=Value(Q),
     )  # fmt: skip
@@ -100,9 +101,16 @@ def _slope_of_residuals(study: Study, j: int) -> Iterator[Step]:
     yield Work(study.define("slope", r"\text{slope}", products / squares, study.judge.b[j]))
 
 
+def _p_value(study: Study, j: int) -> float:
+    return p_value(study, "t", t_ratio(j), "two", study.fit.df)
+
+
+def _is_borderline(study: Study, j: int) -> bool:
+    return STRONG < _p_value(study, j) < WEAK
+
+
 def _read_added_variable(study: Study, j: int) -> Iterator[Step]:
-    p, letter = p_value(study, "t", t_ratio(j), "two", study.fit.df), study.sample.letters[j - 1]
-    study.require(not 0.01 < p < 0.13, "the added-variable plot would be hard to read")
+    letter = study.sample.letters[j - 1]
     yield Ask(
         "This is the added-variable plot for the {{ it }} ({{ letter }}). What is plotted on its axes? Does it suggest "
         "that {{ letter }} belongs in the model? What does the slope of its line equal?",
@@ -118,12 +126,13 @@ def _read_added_variable(study: Study, j: int) -> Iterator[Step]:
     )
     yield Say(
         "{% if clear %}The points follow a clear {{ way }} trend, so {{ letter }} explains something that the rest do "
-        "not, and belongs in the model.{% else %}The trend is slight beside the scatter, so {{ letter }} adds little to "
-        "the rest.{% endif %}",
+        "not, and belongs in the model.{% else %}The trend is slight beside the scatter, so {{ letter }} adds little "
+        "to the rest.{% endif %}",
         1,
-        clear=p < study.course.alpha, way="rising" if study[estimate(j)] > 0 else "falling", letter=letter,
+        clear=_p_value(study, j) < study.course.alpha, way="rising" if study[estimate(j)] > 0 else "falling", letter=letter,
     )  # fmt: skip
-    if 0.01 < p < 0.13:
+    if _is_borderline(study, j):
+        study.require(False, "the added-variable plot would be hard to read")
         yield Remark("The trend is borderline: accept either verdict, with a reason.")
 
 
@@ -137,7 +146,9 @@ def _read_added_variable(study: Study, j: int) -> Iterator[Step]:
 )
 def added_variable_plot(study: Study, predictor: int | None = None) -> Iterator[Step]:
     """Read an added-variable plot, or find its slope."""
-    j = checked_predictor(study, predictor, study.choices.for_student("added variable", range(1, study.fit.k + 1)))
+    every = range(1, study.fit.k + 1)
+    clear = [j for j in every if not _is_borderline(study, j)]
+    j = checked_predictor(study, predictor, study.choices.for_student("added variable", clear or every))
     yield from (_slope_of_residuals if study.given == "cases" else _read_added_variable)(study, j)
     yield Say(
         "The slope is {{ estimate }}, the coefficient of {{ letter }} in the regression on all the predictors.",

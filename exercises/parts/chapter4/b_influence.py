@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from derive.formulas import multiple
 from derive.formulas.coefficients import entry, estimate, predictor
 from derive.formulas.diagnostics import (
     cooks,
@@ -16,16 +15,26 @@ from derive.formulas.diagnostics import (
     studentized_deleted,
     studentized_link,
 )
-from derive.formulas.multiple import e, h, p
+from derive.formulas.multiple import C, e, h, p
 from derive.formulas.simple import n
-from derive.term import Matrix, Symbol, Term, sqrt, term, total
+from derive.term import Matrix, Symbol, Term, sqrt, total
 from exercises.catalogue import part
 from exercises.diagnostics import influence, rules
-from exercises.diagnostics.influence import definitions, work_by
-from exercises.diagnostics.rows import Row, cases_table, checked_predictor, descending, extremes, suspect
-from exercises.diagnostics.rules import defined
+from exercises.diagnostics.influence import work_by
+from exercises.diagnostics.rows import (
+    Row,
+    cases_table,
+    checked_predictor,
+    descending,
+    extremes,
+    must_exist,
+    score,
+    suspect,
+)
+from exercises.diagnostics.rules import defined, definitions
+from exercises.forms.matrices import MOST_WORKED, given_inverse, inverse_of, weighted
 from exercises.inference import Alpha
-from exercises.steps import Ask, Cell, Decide, Grid, Need, OnSheet, Say, Step, Value, Work
+from exercises.steps import Ask, Cell, Decide, Grid, Need, OnSheet, Say, State, Step, Value, Work
 from exercises.study import Study
 
 TABLE_ROWS, MOST_ADDED = 6, 24
@@ -39,23 +48,24 @@ def multiple_outliers(study: Study, row: Row = None) -> Iterator[Step]:
 
 
 def _leverage_from_inverse(study: Study, row: int) -> Iterator[Step]:
-    xs: list[Term] = [term(1), *(predictor(j).at(row) for j in range(1, study.fit.p))]
-    checks = study.judge.C @ study.judge.X[row - 1]
+    """Whole numbers stay whole until the last division."""
+    yield from given_inverse(study)
+    inverse, judge = inverse_of(study), study.judge
+    xs = [study.let(f"x{j}_row", f"x_{{{j}}}", study[predictor(j).at(row)]) for j in range(1, study.fit.p)]
+    checks = judge.C @ judge.X[row - 1] * (study.check(inverse.denominator) if inverse.denominator else 1)
     weights = [
-        study.define(
-            f"w{i}", f"w_{{{i}}}", total([entry(i, 0), *(entry(i, j) * x for j, x in enumerate(xs) if j)]), check
-        )
-        for i, check in enumerate(checks)
+        study.define(f"w{i}", f"w_{{{i}}}", inverse.row_times(i, [None, *xs]), it) for i, it in enumerate(checks)
     ]
     yield Ask(
         r"Observation {{ row }} has the row $\mathbf{x}' = {{ xs }}$ of {{ X }}. Find its leverage, "
-        r"$h = \mathbf{x}' {{ C }} \mathbf{x}$, where {{ C }} is {{ inverse }}.",
-        row=row, xs=Value(Matrix([xs])), inverse=multiple.C.definition,
-    )  # fmt: skip
-    yield Say(r"First find the entries of $\mathbf{w} = {{ C }} \mathbf{x}$.", 1, "M")
+        r"$h = \mathbf{x}' {{ C }} \mathbf{x}$.",
+        row=row,
+        xs=Value(Matrix([[1, *xs]])),
+    )
+    matrix = Symbol("A", r"\mathbf{A}") if inverse.denominator else C
+    yield Say(r"First find the entries of $\mathbf{w} = {{ matrix }} \mathbf{x}$.", 1, "M", matrix=matrix)
     yield from (Work(weight, 0) for weight in weights)
-    formula = total([weights[0], *(x * weight for x, weight in zip(xs[1:], weights[1:], strict=True))])
-    yield Work(h.at(row), 1, formula, field="h")
+    yield Work(h.at(row), 1, inverse.scaled(weighted(weights, [None, *xs])), field="h")
 
 
 def _leverage_from_total(study: Study, row: int) -> Iterator[Step]:
@@ -78,7 +88,12 @@ def _leverage_from_total(study: Study, row: int) -> Iterator[Step]:
 def leverage_multiple(study: Study, row: Row = None) -> Iterator[Step]:
     """Leverage from the inverse or from the total, with a verdict."""
     i = influence.farthest(study, row)
-    yield from (_leverage_from_inverse if study.given == "xtx-inv" else _leverage_from_total)(study, i)
+    by_inverse = study.given == "xtx-inv" and study.fit.p <= MOST_WORKED
+    if study.knows(h.at(i)):  # an earlier part had to be given it
+        yield Ask("What do the leverages add up to? Write down that of observation {{ row }}.", row=i)
+        yield from (Say("The leverages add up to $p = {{ fit.p }}$.", 1), State(h.at(i), field="h"))
+    else:
+        yield from (_leverage_from_inverse if by_inverse else _leverage_from_total)(study, i)
     yield Ask("{{ rule }} Give your verdict, and say what it means.", rule=rules.leverage_rule(study).words)
     yield from influence.judge_leverage(study, i)
 
@@ -95,7 +110,7 @@ def cooks_distance_multiple(study: Study, row: Row = None) -> Iterator[Step]:
     yield from influence.cooks_distance(study, row)
 
 
-@part(4, "cases", shows=(*APART, "outlier"))
+@part(4, "cases", shows=APART)
 def influence_table(study: Study, row: Row = None) -> Iterator[Step]:
     """Complete a table of diagnostics, and give an overall verdict."""
     i, names = suspect(study, row), study.course.residual_names
@@ -108,13 +123,13 @@ def influence_table(study: Study, row: Row = None) -> Iterator[Step]:
     blanks = {studentized.at(i): 2, scaled.at(i): 1, cooks.at(i): 1, cooks.at(second): 1, studentized.at(third): 1}
     blanks = {cell: marks for cell, marks in blanks.items() if not study.knows(cell)}
     yield Ask(
-        "The table gives, for the most extreme observations in the regression of $y$ on {{ letters }}, the residual, "
-        "the leverage, the {{ names.studentized }} and {{ name }} residuals, and Cook's distance.",
+        "The table gives, for the most extreme observations in the regression of $y$ on {{ letters }}, the "
+        "residual, the leverage, the {{ names.studentized }} and {{ name }} residuals, and Cook's distance.",
         letters=list(study.sample.letters), names=names, name=name,
     )  # fmt: skip
     cells: list[list[Cell]] = [[it, *(Value(column.at(it)) for column in (e, h, *columns))] for it in rows]
     yield OnSheet(Grid([Symbol("i", "i"), e, h, *columns], cells))
-    yield definitions(*columns.values())
+    yield from definitions(study, *columns.values())
     yield Ask(
         "Find the lettered entries. {{ rules }} Which of these describe observation {{ row }}, and what should be done "
         "about it?",
@@ -133,7 +148,7 @@ def influence_table(study: Study, row: Row = None) -> Iterator[Step]:
 def dffits_dfbetas(study: Study, row: Row = None, predictor: int | None = None) -> Iterator[Step]:
     """DFFITS and DFBETAS, with their cut-offs."""
     i, judge = suspect(study, row), study.judge
-    study[dffits.at(i)]  # where this is undefined, so is all that follows
+    must_exist(study, dffits.at(i))
     # The update formula, where the memo compares two fits.
     changes = judge.C @ judge.X[i - 1] * judge.e[i - 1] / (1 - judge.h[i - 1])
     scaled = changes / (study.check(deleted_s.at(i)) * np.sqrt(np.diag(judge.C)))
@@ -145,16 +160,16 @@ def dffits_dfbetas(study: Study, row: Row = None, predictor: int | None = None) 
         study.define("DFFITS_cut", r"\text{cut-off}", 2 * sqrt(p / n), 2 * judge.h.mean() ** 0.5),
         study.define("DFBETAS_cut", r"\text{cut-off}", 2 / sqrt(n), 2 / judge.n**0.5),
     )
+    yield from definitions(study, defined(dffits.at(i)), defined(dfbetas))
     yield Ask(
-        "Find these two measures for observation {{ row }}, where a subscript in brackets marks the fit without it, and "
-        "$t_i$ is the {{ name }} residual."
-        , row=i, name=study.course.residual_names.studentized_deleted,
-    )  # fmt: skip
-    yield definitions(defined(dffits.at(i)), defined(dfbetas))
-    yield Ask(
-        r"Judge their sizes against $2\sqrt{p/n}$ and $2/\sqrt{n}$ in turn, where {{ size }}.",
+        "Here $t$ is the {{ name }} residual, {{ diagonal }} is on the diagonal of {{ inverse }}, and a subscript in "
+        "brackets marks the fit without that observation. Find both measures for observation {{ row }}, and judge "
+        r"their sizes against $2\sqrt{p/n}$ and $2/\sqrt{n}$ in turn, where {{ size }}.",
+        name=study.course.residual_names.studentized_deleted, diagonal=entry(j, j), inverse=C.definition, row=i,
         size=rules.size_of_model(study),
-    )
+    )  # fmt: skip
+    if "inverse" in study.shown:
+        yield from inverse_of(study).read(j, j)
     targets = Say("its own fitted value"), Say("the coefficient of {{ letter }}", letter=study.sample.letters[j - 1])
     for statistic, marks, limit, target in zip((dffits.at(i), dfbetas), (1, 2), limits, targets, strict=True):
         yield from (Work(statistic, marks, statistic.definition, field=statistic.name), Need(limit, 0))
@@ -165,4 +180,6 @@ def dffits_dfbetas(study: Study, row: Row = None, predictor: int | None = None) 
         verdicts = ("influential", "not influential")
         yield Decide(statistic, limit, "two", beyond, within, field=f"{statistic.name}_verdict", verdicts=verdicts)
         size = abs(study[statistic])
-        yield from rules.beyond_dispute(study, (size > 1) == (size > study[limit]))
+        if (size > 1) != (size > study[limit]):  # 1 is the other cut-off in use
+            study.require(score(study, "leverage", i) < 1, "textbooks would disagree")
+            yield rules.DISPUTED

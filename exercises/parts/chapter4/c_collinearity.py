@@ -10,6 +10,7 @@ from derive.formulas.multiple import F
 from derive.term import Eq, Term, sqrt
 from exercises.catalogue import part
 from exercises.diagnostics.rows import checked_predictor, descending
+from exercises.diagnostics.rules import definitions
 from exercises.forms.diagnostics import auxiliary_r_squared, correlation
 from exercises.inference import Alpha, fitted_equation, number, p_statement, p_value, percent
 from exercises.steps import Ask, Decide, Remark, Say, State, Step, Use, Value, Words, Work
@@ -23,7 +24,8 @@ def _signs_in_correlations(study: Study) -> Iterator[Step]:
     i, j = max(combinations(slopes, 2), key=lambda pair: abs(study[correlation(study, *pair)]))
     yield Ask(
         "The fitted equation is {{ equation }}. Say what collinearity is. Find the most strongly correlated pair of "
-        "predictors, and take a correlation above {{ close }} in size as a warning. Does any slope have an unexpected sign?",
+        "predictors, and take a correlation above {{ close }} in size as a warning. Does any slope have an "
+        "unexpected sign?",
         equation=fitted_equation(study),
         close=number(CLOSE),
     )
@@ -72,9 +74,9 @@ def _signs_in_output(study: Study, alpha: float) -> Iterator[Step]:
         p=p_statement(min(singles)),
     )
     yield Say(
-        "{% if sign %}A significant $F$ with no significant $t$ is the usual sign of collinearity: the predictors matter, "
-        "but each adds little once the rest are in the model.{% else %}The usual sign, a significant $F$ with no "
-        "significant $t$, is absent. That alone does not rule collinearity out.{% endif %}",
+        "{% if sign %}A significant $F$ with no significant $t$ is the usual sign of collinearity: the predictors "
+        "matter, but each adds little once the rest are in the model.{% else %}The usual sign, a significant $F$ with "
+        "no significant $t$, is absent. That alone does not rule collinearity out.{% endif %}",
         1,
         "CA",
         sign=overall < alpha and not significant,
@@ -116,12 +118,14 @@ def vif(study: Study, predictor: int | None = None) -> Iterator[Step]:
     tolerance = study.define(f"tolerance{j}", rf"\text{{tolerance}}_{{{j}}}", 1 - explained, 1 / inflations[j - 1])
     factor = study.define(f"VIF{j}", rf"\mathit{{VIF}}_{{{j}}}", 1 / (1 - explained), inflations[j - 1])
     formula = _from_correlations(study, j) if study.given == "corr" and study.fit.k <= 3 else None
+    if formula and study.fit.k == 3:
+        yield from definitions(study, Eq(explained, formula))
     yield Ask(
-        "Find the tolerance $1 - R_j^2$ and the variance inflation factor $1/(1 - R_j^2)$ of {{ letter }}, where $R_j^2$ "
-        "comes from its regression on the rest of the predictors{% if formula %}: here {{ formula }}{% endif %}. Take a "
-        "factor above {{ limit }} as serious collinearity. Give your verdict, and say what the factor means for the "
-        "standard error of {{ estimate }}.",
-        letter=letter, formula=formula and study.fit.k == 3 and Eq(explained, formula), limit=limit, estimate=estimate(j),
+        "Find the tolerance {{ tolerance }} and the variance inflation factor $1/({{ tolerance }})$ of {{ letter }}, "
+        "where {{ explained }} comes from its regression on the rest of the predictors. Take a factor above "
+        "{{ limit }} as serious collinearity. Give your verdict, and say what the factor means for the standard error "
+        "of {{ estimate }}.",
+        tolerance=tolerance.definition, letter=letter, explained=explained, limit=limit, estimate=estimate(j),
     )  # fmt: skip
     if formula and not study.knows(explained):
         yield Work(explained, 1, formula, field="R2_aux")
@@ -131,7 +135,7 @@ def vif(study: Study, predictor: int | None = None) -> Iterator[Step]:
     yield Decide(factor, limit, "upper", beyond, within, verdicts=("serious", "not serious"))
     if 5 < study[factor] < 10:
         yield Remark("Textbooks put the cut-off at 5 or at 10. Mark by the one in the question.")
-    widening = study.define(f"widening{j}", r"\text{multiple}", sqrt(factor), inflations[j - 1] ** 0.5)
+    widening = study.define(f"widening{j}", rf"\sqrt{{{factor.tex}}}", sqrt(factor), inflations[j - 1] ** 0.5)
     yield Work(widening, 0)
     yield Say(
         "The standard error of {{ estimate }} is {{ times }} times what it would be if {{ letter }} were uncorrelated "
@@ -146,14 +150,14 @@ def vif(study: Study, predictor: int | None = None) -> Iterator[Step]:
 def collinearity_remedies(study: Study) -> Iterator[Step]:
     """The consequences of collinearity, and its remedies."""
     yield Ask(
-        "Suppose that {{ pair }} were very strongly correlated. Give two consequences for the regression, one use of it "
-        "that would not suffer, and two remedies.",
+        "Suppose that {{ pair }} were very strongly correlated. Give two consequences for the regression, one use of "
+        "it that would not suffer, and two remedies.",
         pair=list(study.sample.letters[:2]),
     )
     for point in (
         "Their slopes would have large standard errors, so their intervals would be wide and their $t$ tests weak.",
-        "The estimates would be unstable: a small change in the data or the model could change their size or sign, and "
-        "neither could be read as the effect of one predictor with the other held fixed.",
+        "The estimates would be unstable: a small change in the data or the model could change their size or sign, "
+        "and neither could be read as the effect of one predictor with the other held fixed.",
         "Prediction of the {{ response }} would not suffer, for {{ cases }} whose predictors follow the same pattern.",
         "Drop one of the two, or combine them into a single predictor.",
         "Collect more data, in which the two vary separately.",
