@@ -52,7 +52,7 @@ def _part(part: WorkedPart) -> Record:
 
 def _question(question: SetQuestion) -> Record:
     if isinstance(question, WrittenQuestion):
-        parts = [
+        parts: list[Record] = [
             {"id": question.id, "number": it.number, "marks": it.marks, "answers": [], "working": []}
             for it in question.parts
         ]

@@ -8,6 +8,7 @@ from math import isfinite
 from derive.printing import name_of
 from derive.term import Num, Op, Term, is_op, operands
 from exercises.key.file import Record
+from exercises.prompts import options, prompts
 from exercises.question import WorkedQuestion
 from exercises.results import Calculation, Decision
 from exercises.routes import routes
@@ -15,11 +16,12 @@ from exercises.spans import loosened, point
 from exercises.study import Study
 from exercises.typesetter import Typesetter
 
-# What each kind of statistic can be, whatever the data. A name may go on after an underscore, as h_6 and SSE_del do.
+# What each kind of statistic can be, whatever the data. A name may go on, as h_6 and SSR(x2|x1) do.
 _POSSIBLE = {
-    r"R2_adj": (None, 1),
+    r"R2_adj|R2_pred|adjusted_r2": (None, 1),
     r"r\d*|rho": (-1, 1),
-    r"R2|r2|h|Phi": (0, 1),
+    r"R2|(partial_)?r2|h|tolerance\d*|Phi": (0, 1),
+    r"DW": (0, 4),
     r"VIF\d*": (1, None),
     r"SS(x\d*|y|[A-Z]+)|MS[A-Z]+|PRESS|s[xy]?|s2|se|sd|var|sigma2?|F\d*|D|df[A-Z]*|n|abs": (0, None),
 }
@@ -35,6 +37,8 @@ def scheme(question: WorkedQuestion) -> Record:
         for item in items
         if item.field or isinstance(item, Calculation)
     ]
+    prompted = {field: it for part in question.parts for field, it in prompts(part, setter).items()}
+    steps = [step | {"prompt": prompted[step["field"]]} if "field" in step else step for step in steps]
     asked = {step.get("name") for step in steps if "field" in step}
     used = {name_of(operand): operand for item in items for term in _terms(item) for operand in operands(term)}
     course = study.course
@@ -97,7 +101,7 @@ def _possible(item: Calculation, study: Study) -> tuple[int | None, int | None] 
     name = name_of(item.quantity)
     for pattern, (least, most) in _POSSIBLE.items():
         fits = (least is None or least <= item.value) and (most is None or item.value <= most)
-        if fits and re.fullmatch(rf"({pattern})(_.*)?'*", name):
+        if fits and re.fullmatch(rf"({pattern})([_(].*)?'*", name):
             return least, most
     is_positive = name in study.look_ups or (item.formula is not None and is_op(item.formula, "sqrt", "abs"))
     return (0, None) if is_positive and item.value >= 0 else None
@@ -113,4 +117,5 @@ def _decision(item: Decision, setter: Typesetter) -> Record:
         "limit": _formula(step.limit),
         "tail": step.tail,
         "verdicts": step.verdicts,
+        "options": options(item),
     }

@@ -8,6 +8,7 @@ from exercises.errors import InputError
 from exercises.tables import read_number
 
 _YES, _NO = ("yes", "y", "true"), ("no", "n", "false")
+_TEST = ("reject", "do not reject")
 _NOT = r"(?:do not|does not|dont|cannot|can not|cant|fails? to|failed to|not an?|not|no|non) "
 _ARTICLES = re.compile(r"\b(?:we|the|it|is|an?|so|hypothesis)\b")
 _NULL, _OTHER = r"(?: (?:h0|ho|null))?", r" (?:h1|ha|alternative)"
@@ -41,8 +42,8 @@ def decision_in(text: str, verdicts: Sequence[str]) -> bool | None:
     if words in _YES + _NO:  # yes agrees with whichever verdict has no "not" in it
         return (words in _YES) != bool(re.match(_NOT, first + " "))
     senses = {re.escape(first): True, re.escape(second): False}
-    if first.startswith("reject"):
-        senses |= {_REJECT: True, _RETAIN: False}
+    if first in _TEST and second in _TEST:
+        senses |= {_REJECT: first == _TEST[0], _RETAIN: first != _TEST[0]}
     for pattern, sense in senses.items():
         if match := re.fullmatch(rf"({_NOT})?(?:{pattern})", words):
             return sense != bool(match[1])

@@ -13,6 +13,7 @@ from exercises.marking.held import Held, merged, outcomes
 from exercises.rounding import Rounding, exact_decimals, rounded
 from exercises.spans import Span, accepted, hull, loosened, point
 from exercises.tables import is_missing
+from render.document import Math, Rich
 
 Verdict: TypeAlias = Literal["right", "follows", "slip", "wrong", "blank"]
 VERDICTS: tuple[Verdict, ...] = ("right", "follows", "slip", "wrong", "blank")
@@ -23,12 +24,13 @@ _NOISE = 1e-12  # a spreadsheet keeps 15 digits
 @dataclass(frozen=True)
 class Mark:
     field: str
-    label: str  # LaTeX for the quantity, or for the statistic that a decision is about
+    prompt: Rich  # its name beside an empty box; `label`, `expected` and `formula` may give answers away
+    choices: tuple[str, ...]  # for a decision
     out_of: int
+    typed: str
+    label: str  # LaTeX for the quantity, or for the statistic that a decision is about
     expected: str
-    formula: str = ""  # LaTeX
-    choices: tuple[str, ...] = ()  # a decision's two verdicts
-    typed: str = ""
+    formula: str  # LaTeX
     verdict: Verdict = "blank"
     advice: str = ""
     slips: tuple[tuple[str, str], ...] = ()  # each id with its cause
@@ -65,7 +67,7 @@ def _bounds(step: Record) -> str:
 
 
 def _yours(values: Iterable[Held]) -> str:
-    fields = sorted(min((value.errors for value in values), key=len))
+    fields = sorted(min(values, key=lambda value: len(value.errors)).errors)
     return f"your answer to {' and '.join(fields)}" if fields else ""
 
 
@@ -99,6 +101,12 @@ class _Marker:
             return accepted(point(answer["value"]), self.final, self.working)
         return Span(answer["low"], answer["high"])
 
+    def _unmarked(self, step: Record, expected: str) -> Mark:
+        field, (words, tex) = step["field"], step["prompt"]
+        prompt: Rich = (words,) * bool(words) + (Math(tex),) * bool(tex)
+        choices, formula = tuple(step.get("options", ())), step.get("formula", "")
+        return Mark(field, prompt, choices, step["marks"], self.typed[field], step["label"], expected, formula)
+
     def _giving(self, values: Iterable[Held], number: Fraction) -> list[Held]:
         """Those that may be written as this number."""
         return [it for it in values if _holds(accepted(it.span, self.final, self.working), float(number))]
@@ -131,7 +139,7 @@ class _Marker:
         """The mark, and what the student goes on with."""
         field = step["field"]
         expected = self.working(Fraction(f"{self.key[field]['value']:.15g}")).text.replace(".", self.decimal_mark)
-        mark = Mark(field, step["label"], step["marks"], expected, step.get("formula", ""), typed=self.typed[field])
+        mark = self._unmarked(step, expected)
         if not mark.typed:
             return mark, []
         if not self.numbers[field]:
@@ -149,11 +157,12 @@ class _Marker:
             return replace(mark, verdict="right"), [Held(right), *(it for it in matching if it.errors)]
         is_possible = _holds(_possible(step), float(number))
         is_barred = not is_possible or number in self.fillers
-        if not is_barred and (fair := [it for it in matching if not it.barred]):
+        fair = [it for it in matching if not (it.barred or is_barred)]
+        slips, sources = self._slips(step, number)
+        if any(it.errors for it in fair) or (fair and not slips):
             source = _yours(fair) or "an earlier answer as you rounded it. Keep more digits in your working"
             return replace(mark, verdict="follows", advice=f"This follows from {source}."), fair
 
-        slips, sources = self._slips(step, number)
         advice = [f"It seems that {', or that '.join(slips.values())}."] if slips else []
         if not is_possible:
             advice.append(f"The value is impossible, as {_bounds(step)}, so nothing follows from it.")
@@ -183,11 +192,13 @@ class _Marker:
     def decide(self, step: Record) -> Mark:
         field, verdicts = step["field"], tuple(step["verdicts"])
         beyond = bool(self.key[field]["value"])
-        mark = Mark(field, step["label"], step["marks"], verdicts[not beyond], "", verdicts, self.typed[field])
+        mark = self._unmarked(step, verdicts[not beyond])
         if not mark.typed:
             return mark
         if (said := decision_in(mark.typed, verdicts)) is None:
-            advice = f'This could not be read as "{verdicts[0]}" or "{verdicts[1]}".'
+            if mark.typed.casefold() in mark.choices:  # the third outcome of a test that has three
+                return replace(mark, verdict="wrong")
+            advice = f"This could not be read as one of: {', '.join(mark.choices)}."
             return replace(mark, verdict="wrong", advice=advice, readable=False)
         statistic = {"two": ["abs", step["statistic"]], "lower": ["neg", step["statistic"]]}.get(step["tail"])
         excesses = outcomes([["-", statistic or step["statistic"], step["limit"]]], self.held)

@@ -21,30 +21,27 @@ def _step(variant: Record, name: str) -> tuple[int, Record]:
         for step in question["steps"]
         if "name" in step
     ]
-    ways = (lambda step: step.get("field"), lambda step: step["name"], lambda step: _short(step.get("field", "")))
-    for way in ways:
-        if found := [(number, step) for number, step in steps if way(step) == name]:
+    for way in range(3):
+        if found := [(number, step) for number, step in steps if _names(step)[way] == name]:
             if len({(number, step["name"]) for number, step in found}) > 1:
-                fields = " or ".join(step["field"] for _, step in found if "field" in step) or "a later answer"
+                fields = " or ".join(step["field"] for _, step in found if "field" in step) or "a later answer's field"
                 raise InputError(f'"{name}" is worked out in more than one place. Name it as {fields}.')
             return found[0]
-    names = dict.fromkeys(it for way in ways[1::-1] for _, step in steps if (it := way(step)))
-    raise InputError(f'This paper does not work out "{name}". {did_you_mean(name, names) if names else ""}')
+    known = dict.fromkeys(it for way in (1, 0) for _, step in steps if (it := _names(step)[way]))
+    raise InputError(f'This paper does not work out "{name}". {did_you_mean(name, known) if known else ""}')
 
 
-def _short(field: str) -> str:
-    return field.split(".", 2)[-1]
+def _names(step: Record) -> tuple[str, str, str]:
+    """As in 1.4.se, se_b1 and se."""
+    field = step.get("field", "")
+    return field, step["name"], field.split(".", 2)[-1]
 
 
-def _value(name: str, text: str, step: Record, decimal_mark: str) -> Fraction:
+def _value(name: str, text: str, step: Record) -> Fraction:
     readings = numbers_in(text, step.get("unit", ""), "unsigned" in step)
-    if not readings:
-        raise InputError(f'{name} is set to "{text}", which is not a number. Write it as in {name}=1.25.')
-    return readings[0] if decimal_mark == "," or "," not in text or len(readings) == 1 else _unclear(name, text)
-
-
-def _unclear(name: str, text: str) -> Fraction:
-    raise InputError(f'{name} is set to "{text}", whose comma has two readings. Write it with a point or without.')
+    if not readings or (len(readings) > 1 and "," in text):
+        raise InputError(f'{name} is set to "{text}", which is not clearly a number. Write it as in {name}=1.25.')
+    return readings[0]
 
 
 def _diagnosis(mark: Mark) -> doc.Rich:
@@ -71,7 +68,7 @@ def rework(key: Record, student_id: str, settings: Mapping[str, str]) -> doc.Doc
     typed = {}
     for name, text in settings.items():
         number, step = _step(stored, name.strip())
-        value = _value(name, text, step, stored["questions"][number - 1]["decimal_mark"])
+        value = _value(name, text, step)
         mistaken.setdefault(number, {})[step["field"] if name.strip() == step.get("field") else step["name"]] = value
         typed[step.get("field", "")] = text
     blocks: list[doc.Block] = [doc.Paragraph(text) for text in _diagnoses(stored, typed)]
