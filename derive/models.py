@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from derive.formulas import multiple
-from derive.formulas.matrix import I, errors, first, fitted, ones, residuals, row, unit
+from derive.formulas import diagnostics, multiple
+from derive.formulas.matrix import I, errors, first, fitted, ones, rank_one_update, residuals, row, unit
 from derive.formulas.multiple import H, X, Y, beta, k, p
 from derive.formulas.simple import SSE, SSx, SSy, beta0, beta1, eps, h, n, sigma, x, y
 from derive.structure import letters
@@ -76,6 +76,8 @@ SIMPLE = Model(
     (Gt(SSx, 0), Gt(n, 1), Gt(n, 2), Gt(SSy, 0), Gt(Sum(x**2), 0), Gt(SSE, 0), Lt(h, 1)),
 )
 _ones_fitted = Assumption("setting", intercept.words, (Eq(multiple.C * X.T * ones, first),))  # the same, times CX'
+_deletion = Assumption("setting", "the book proves it, but no rewriting would find it", (rank_one_update,))
+_DELETABLE = (Lt(multiple.h, 1), Gt(n, p + 1), Gt(diagnostics.deleted_sse, 0))
 GENERAL = Model(
     (
         *sizes.facts,
@@ -86,9 +88,9 @@ GENERAL = Model(
         Eq(multiple.yhat.at(0), row0.T * multiple.b),
         Eq(multiple.h.at(0), row0.T * multiple.C * row0),
     ),
-    (intercept, _ones_fitted, zero_means, spherical, normal, _new_mean, new_variance, new_apart),
+    (intercept, _ones_fitted, _deletion, zero_means, spherical, normal, _new_mean, new_variance, new_apart),
     (*_SIZES, Gt(p, 0)),
-    (full_rank, Gt(n, p), Gt(k, 0), Gt(n, 1), Gt(multiple.SST, 0), Gt(multiple.SSE, 0), Lt(multiple.h, 1)),
+    (full_rank, Gt(n, p), Gt(k, 0), Gt(n, 1), Gt(multiple.SST, 0), Gt(multiple.SSE, 0), *_DELETABLE),
 )
 
 

@@ -6,7 +6,7 @@ from derive.formulas import multiple, simple
 from derive.formulas.matrix import I_p, column, errors, first, ones, row, unit
 from derive.formulas.multiple import X, Y, beta, k, p
 from derive.formulas.simple import beta0, beta1, eps, x, y
-from derive.models import GENERAL, SIMPLE, intercept, model_of
+from derive.models import GENERAL, SIMPLE, model_of
 from derive.structure import identity, letters, subterms
 from derive.term import Eq, Matrix, Op, Quantity, Symbol, Term, is_op, reindex, term
 
@@ -15,7 +15,7 @@ columns = (Eq(x, unit.T * column), Eq(y, unit.T * Y))
 ONE_PREDICTOR = replace(
     SIMPLE,
     meanings=(*columns, Eq(errors, Y - beta0 * ones - beta1 * column), Eq(eps, unit.T * errors), SIMPLE.meanings[1]),
-    assumptions=tuple(each for each in GENERAL.assumptions if each.words != intercept.words),
+    assumptions=tuple(each for each in GENERAL.assumptions if each.about not in ("design", "setting")),
 )
 _WRITTEN_OUT: dict[Term, Term] = {
     **{X: design, beta: Matrix([[beta0], [beta1]]), row: Matrix([[1], [x]]), first: Matrix([[1], [0]])},

@@ -10,7 +10,8 @@ from derive.book.matrices import (
     symmetric,
     trace,
 )
-from derive.formulas.matrix import I, I_p, J, first, fitted, ones, residuals, row, unit
+from derive.formulas import diagnostics
+from derive.formulas.matrix import I, I_p, J, first, fitted, ones, rank_one_update, residuals, row, unit
 from derive.formulas.multiple import MSE, SSE, C, H, X, Y, b, e, h, p, s
 from derive.formulas.simple import n, sigma, y
 from derive.models import Assumption, entries, intercept, sizes
@@ -24,10 +25,10 @@ b_del = define("b_del", r"\hat{\boldsymbol{\beta}}_{(#)}", inv(gram_without) * (
 yhat_del = define("yhat_del", r"\hat y_{(#)}", row.T * b_del, "i")
 SSE_del = define("SSE_del", r"\mathit{SSE}_{(#)}", squared(Y - X * b_del) - (y - yhat_del) ** 2, "i")
 s_del = define("s_del", "s_{(#)}", sqrt(SSE_del / (n - p - 1)), "i")
-r = define("r", "r", e / (s * sqrt(1 - h)), "i")
-t = define("t", "t", e / (s_del * sqrt(1 - h)), "i")
+r = diagnostics.studentized
+t = define("tdel", "t", e / (s_del * sqrt(1 - h)), "i")
 cook = define("D", "D", (b - b_del).T * X.T * X * (b - b_del) / (p * MSE), "i")
-deleted = e / (1 - h)
+deleted = diagnostics.deleted.definition
 without_row = say("A subscript (i) marks the fit without row i, and {} is that row of {}, as a column.", row, X)
 
 
@@ -56,7 +57,7 @@ def leverage_bounds() -> Body:
 @section.proof(
     "The change in the estimates when a row is deleted",
     Eq(b - b_del, C * row * e / (1 - h)),
-    lemmas=[Eq(row.T * C * row, h), Eq(y - row.T * b, e)],
+    lemmas=[Eq(row.T * C * row, h), Eq(y - row.T * b, e), rank_one_update],
     given=[not_alone],
     core=False,
 )
@@ -64,12 +65,12 @@ def deletion_update() -> Body:
     """Deleting a row changes the matrix of the normal equations by a matrix of rank one, and its inverse likewise."""
     own = calc(row.T * C * row).eq(h, entries, H)
     miss = calc(y - row.T * b).eq(e, entries, residuals, fitted)
-    outer, updated = row * row.T * C, C + C * row * row.T * C / (1 - h)
+    outer, updated = row * row.T * C, rank_one_update.args[1]
     update = (
         calc(gram_without * updated)
         .eq(I_p - outer + (1 - row.T * C * row) / (1 - h) * outer, "multiply out", C)
         .eq(I_p, own)
-        .so(Eq(inv(gram_without), updated), "that is what an inverse does")
+        .so(rank_one_update, "that is what an inverse does")
     )
     return [
         without_row,
@@ -87,7 +88,9 @@ def deletion_update() -> Body:
 change, own_weight, own_residual = deletion_update[0], deletion_update[1], deletion_update[2]
 
 
-@section.proof("The deleted residual", Eq(y - yhat_del, deleted), given=[not_alone], core=False)
+@section.proof(
+    "The deleted residual", Eq(y - yhat_del, deleted), given=[not_alone], reveals=[diagnostics.deleted], core=False
+)
 def deleted_residual_identity() -> Body:
     """The prediction of a row from all the others needs no second fit."""
     return [
@@ -102,7 +105,10 @@ def deleted_residual_identity() -> Body:
 
 
 @section.proof(
-    "The error sum of squares without a row", Eq(SSE_del, SSE - e**2 / (1 - h)), given=[not_alone], core=False
+    "The error sum of squares without a row",
+    Eq(SSE_del, diagnostics.deleted_sse.definition),
+    given=[not_alone],
+    core=False,
 )
 def deleted_sse() -> Body:
     """Sum the squared misses of the new fit over all rows, and take away that of the deleted row."""
@@ -124,7 +130,7 @@ def deleted_sse() -> Body:
 
 @section.proof(
     "The two studentized residuals",
-    Eq(t, r * sqrt((n - p - 1) / (n - p - r**2))),
+    Eq(t, diagnostics.studentized_link.args[1]),
     given=[not_alone, Gt(n, p + 1), Gt(n, p), Gt(MSE, 0), Gt(s, 0), Gt(s_del, 0), Gt(SSE_del, 0), Gt(n - p, r**2)],
     core=False,
 )
@@ -146,7 +152,11 @@ def studentized_link() -> Body:
 
 
 @section.proof(
-    "The shortcut for Cook's distance", Eq(cook, r**2 * h / (p * (1 - h))), given=[not_alone, Gt(MSE, 0)], core=False
+    "The shortcut for Cook's distance",
+    Eq(cook, diagnostics.cooks_shortcut.args[1]),
+    lemmas=[Eq(cook, diagnostics.cooks.definition)],
+    given=[not_alone, Gt(MSE, 0)],
+    core=False,
 )
 def cooks_shortcut() -> Body:
     """Influence is the product of how far a point lies from the fit and how much leverage it has."""
@@ -156,7 +166,8 @@ def cooks_shortcut() -> Body:
         .eq(cook.definition, cook)
         .eq(deleted**2 * (row.T * C.T * X.T * X * C * row / (p * MSE)), change)
         .eq(deleted**2 * (row.T * C * row / (p * MSE)), C)
-        .eq(e**2 / (MSE * (1 - h)) * (h / (p * (1 - h))), own_weight)
+        .eq(diagnostics.cooks.definition, own_weight)
+        .eq(e**2 / (MSE * (1 - h)) * (h / (p * (1 - h))), "separate the two factors")
         .eq(r**2 * h / (p * (1 - h)), r, s),
     ]
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from derive.formulas.multiple import H, X, Y, b, beta
+from derive.formulas.multiple import C, H, X, Y, b, beta, h
 from derive.structure import identity
-from derive.term import Symbol, define
+from derive.term import Eq, Symbol, define, inv
 
 I, I_p = identity("n"), replace(identity("p"), tex=r"\mathbf{I}_p")
 ones = Symbol("ones", r"\mathbf{1}", shape=("n", "1"))
@@ -19,3 +19,5 @@ residuals = define("e", r"\mathbf{e}", Y - fitted, shape=("n", "1"))
 J = define("J", r"\mathbf{J}", ones * ones.T, shape=("n", "n"))
 M = define("M", r"\mathbf{M}", I - H, shape=("n", "n"))
 Q = define("Q", "Q", (Y - X * beta).T * (Y - X * beta))
+
+rank_one_update = Eq(inv(X.T * X - row * row.T), C + C * row * row.T * C / (1 - h))

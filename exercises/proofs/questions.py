@@ -74,7 +74,8 @@ def _gaps(board: Board, dice: Random) -> tuple[int, list[Block]]:
     """No gap is next to another, and none can be copied from the question, as far as the proof allows."""
     proof, gaps = board.proof, list[Step]()
     given = {*proof.claims, *(reason.relation for reason in proof.reasons if isinstance(reason, Claim))}
-    for _ in range((min(proof.marks, len(proof.steps)) + 1) // 2):
+    hard = sum(step.result not in given for step in proof.steps)
+    for _ in range(max(1, min(proof.marks, hard + 1) // 2)):
         near = {proof.steps.index(gap) + way for gap in gaps for way in (-1, 1)}
         free = _shuffled([step for step in proof.steps if step not in gaps], dice)
         gaps.append(min(free, key=lambda step: (step.result in given, proof.steps.index(step) in near)))
@@ -85,13 +86,17 @@ def _gaps(board: Board, dice: Random) -> tuple[int, list[Block]]:
 
 
 def _reasons(board: Board, _: Random) -> tuple[int, list[Block]]:
-    """Where there are more lines than marks, the plainest reasons are given."""
+    """No reason is given, as it might be another line's too. Where marks are short, plain algebra earns none."""
     proof = board.proof
     marks = proof.marks
     ticks = _spread(proof.steps, marks, lambda _: "A")
-    question = board.working(lambda step, line: replace(line, reason=(BLANK,)) if step in ticks else line, prose=False)
+    question = board.working(lambda _, line: replace(line, reason=(BLANK,)), prose=False)
     memo = Answer(tuple(board.working(_ticked(ticks), prose=False)))
-    return marks, [*_asked(board, "Below is a proof of the following.", "Give each missing reason."), *question, memo]
+    return marks, [
+        *_asked(board, "Below is a proof of the following.", "Give the reason for each line."),
+        *question,
+        memo,
+    ]
 
 
 def _plant(proof: Proof, dice: Random) -> Planted:

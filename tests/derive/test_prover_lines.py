@@ -1,11 +1,14 @@
 """Single lines, as a student might write them: each true one is proved, and each false one refuted."""
 
+from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 import pytest
 
+from derive.book import influence
 from derive.decide import decide, follows
-from derive.formulas import equations, matrix, multiple, simple
+from derive.formulas import diagnostics, equations, matrix, multiple, origin, simple
 from derive.formulas.matrix import I, I_p, J, errors, fitted, ones, residuals, row
 from derive.formulas.multiple import C, H, X, Y, b, beta, p
 from derive.formulas.simple import (
@@ -44,7 +47,7 @@ from derive.formulas.simple import (
 )  # fmt: skip
 from derive.models import GENERAL, SIMPLE
 from derive.printing import plain
-from derive.refute import counterexample
+from derive.refute import trials
 from derive.structure import Arbitrary
 from derive.term import (
     Abs,
@@ -75,6 +78,7 @@ a = Arbitrary("a", "a")
 xj, yj, ej, x0, y0, yhat0 = x.at("j"), y.at("j"), e.at("j"), x.at(0), y.at(0), yhat.at(0)
 gap = y - beta0 - beta1 * x
 gram = Matrix([[n, Sum(x)], [Sum(x), Sum(x**2)]])
+NO_INTERCEPT = replace(GENERAL, assumptions=())
 
 TRUE = [
     Eq(SSx, Sum(x**2) - n * xbar**2),
@@ -152,6 +156,7 @@ TRUE = [
     Eq(multiple.SSR, Y.T * (H - J / n) * Y),
     Eq(Sum(multiple.e), 0),
     Eq(Sum(multiple.h), p),
+    Eq(influence.cook, diagnostics.cooks),
     Eq(Sum(row * row.T), X.T * X),
     Eq(Partial(matrix.Q, beta), -2 * X.T * Y + 2 * X.T * X * beta),
 ]
@@ -214,11 +219,13 @@ def test_false_lines_are_refuted(line):
     assert verdict.counterexample is not None
 
 
-@pytest.mark.parametrize(("page", "model"), [(simple, SIMPLE), (multiple, GENERAL)])
+@pytest.mark.parametrize(
+    ("page", "model"), [(simple, SIMPLE), (multiple, GENERAL), (diagnostics, GENERAL), (origin, NO_INTERCEPT)]
+)
 def test_every_equation_that_memos_compute_with_is_true(page, model):
     for name, equation in equations(page).items():
         assert decide(equation, model).status == "proved", name
-        assert counterexample(equation, model) is None, name
+        assert list(islice(trials(equation, model), 6)) == [None] * 6, name
 
 
 @pytest.mark.parametrize(("line", "least"), [(Eq(SSx, Sum(x**2)), 2), (Eq(SSE, 0), 3), (Eq(MSE, SSE), 4)])
