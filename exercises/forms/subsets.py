@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, groupby
 from math import ceil
 
 from derive.evaluate import root
@@ -11,6 +11,7 @@ from derive.formulas.multiple import SSE, SSR
 from derive.printing import name_of
 from derive.term import Quantity, Symbol, Term
 from exercises.catalogue import form
+from exercises.errors import InputError
 from exercises.forms.matrices import spelt, the_model
 from exercises.forms.output import anova_table
 from exercises.selection import Columns, terms
@@ -35,11 +36,12 @@ def letters(study: Study, model: Columns) -> list[Term]:
 
 
 def label(study: Study, model: Columns, given: Columns = ()) -> str:
-    """x1, x2 | x3 in LaTeX. A long list is only counted."""
+    """x1, x2 | x3 in LaTeX. A long list is shortened to its runs, and a very long one only counted."""
+    each = [spelt(study, letter) for letter in letters(study, model)]
     if len(model) > MOST_TERMS:
-        listed = rf"\text{{{len(model)} predictors}}"
-    else:
-        listed = ", ".join(spelt(study, letter) for letter in letters(study, model))
+        runs = [[each[i] for i, _ in run] for _, run in groupby(enumerate(model), lambda pair: pair[1] - pair[0])]
+        each = [", ".join([run[0], r"\dots", run[-1]] if len(run) > 3 else run) for run in runs]
+    listed = ", ".join(each) if len(each) <= 4 or len(model) <= MOST_TERMS else rf"\text{{{len(model)} predictors}}"
     return listed + (rf" \mid {label(study, given)}" if given else "")
 
 
@@ -105,6 +107,11 @@ def t_within(study: Study, j: int, model: Columns) -> Symbol:
 def all_models(study: Study) -> list[Columns]:
     """From the smallest up. A factor's columns stay together."""
     pool = list(terms(study.fit).values())
+    if len(pool) > MOST_TERMS:
+        raise InputError(
+            f"this part prints every possible model, so it takes at most {MOST_TERMS} predictors, not {len(pool)}. "
+            "Name fewer in the model."
+        )
     return [sum(chosen, ()) for size in range(1, len(pool) + 1) for chosen in combinations(pool, size)]
 
 
@@ -123,7 +130,7 @@ def sse_table(study: Study, models: Sequence[Columns]) -> Grid:
 
 @form
 def subsets(study: Study) -> Iterator[Step]:
-    if len(terms(study.fit)) <= MOST_TERMS:  # of more, each part gives the few that it needs
+    if len(terms(study.fit)) <= MOST_TERMS:  # of more, a part gives the few that it needs, or refuses
         yield Ask(
             "The table gives {{ SSE }} for each choice of predictors. Every model has an intercept, so that with "
             "no predictor {{ SSE }} is {{ SST }}."

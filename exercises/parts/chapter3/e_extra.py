@@ -33,7 +33,7 @@ def split(study: Study, dropped: Sequence[Predictor] | None, most: int = 2) -> t
     pool = list(terms(study.fit).values())
     block = sum(pool[-(most if len(pool) > 2 else 1) :], ()) if dropped is None else columns_named(study, dropped)
     if not 0 < len(block) < study.fit.k:
-        raise InputError("name at least one predictor, and leave at least one. For all of them, use overall-f-test.")
+        raise InputError("this part must test some predictors and leave at least one. For all, use overall-f-test.")
     return block, tuple(j for j in everything(study) if j not in block)
 
 
@@ -89,7 +89,7 @@ def by_name(study: Study, model: Columns) -> list[Words]:
 def _sequence(study: Study) -> list[Columns]:
     """The blocks in their order of entry: each term where every model's SSE is printed, and otherwise two."""
     pool = list(terms(study.fit).values())
-    return pool if "subsets" in study.shown and len(pool) <= 4 else [*reversed(split(study, None))]
+    return pool if "subsets" in study.shown and 2 <= len(pool) <= 4 else [*reversed(split(study, None))]
 
 
 @part(3, "subsets two-anova")

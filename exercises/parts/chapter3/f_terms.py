@@ -18,7 +18,10 @@ from exercises.study import Study
 def _slope_and_indicator(study: Study) -> tuple[int, int]:
     first, second, product = (column.values for column in study.fit.design.predictors)
     if product != tuple(map(mul, first, second)) or {0, 1} not in (set(first), set(second)):
-        raise InputError('dummy-interaction needs a model such as "y ~ x * group", in which the group has two levels.')
+        raise InputError(
+            'dummy-interaction needs a model such as "y ~ x * group", in which the group has two levels. '
+            "For generated data, set predictors = 2."
+        )
     return (1, 2) if set(second) == {0, 1} else (2, 1)
 
 

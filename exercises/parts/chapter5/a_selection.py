@@ -6,7 +6,7 @@ from derive.formulas.multiple import R2
 from derive.term import Symbol
 from exercises.catalogue import part
 from exercises.errors import InputError
-from exercises.forms.subsets import MOST_TERMS, PROCEDURES, described, sse_table, subsets, t_table, typed
+from exercises.forms.subsets import PROCEDURES, all_models, described, subsets, t_table, typed
 from exercises.inference import Alpha, p_statement, percent
 from exercises.parts.chapter3.e_extra import by_correlations
 from exercises.parts.chapter5.working import by_t_ratios, f_and_p, final_model, selection_steps, stages_of
@@ -57,14 +57,11 @@ def _procedure(method: Method, enter: float, remove: float) -> Words:
     return Say(WORDING[method], enter=percent(enter), remove=percent(remove))
 
 
-def _evidence(study: Study, stages: Sequence[Stage]) -> Iterator[Step]:
-    """What the run needs besides the question's form of data. Where it can, it covers the paths not taken too."""
+def _evidence(study: Study) -> Iterator[Step]:
+    """What the run needs besides the question's form of data. It covers every path, so as to give none away."""
+    all_models(study)  # which refuses too many
     if by_t_ratios(study):
         yield from t_table(study)
-    elif len(terms(study.fit)) > MOST_TERMS:
-        tried = {model for stage in stages for it in stage.candidates for model in (it.reduced, it.full)}
-        yield Ask("The table gives {{ SSE }} for the models that you need.")
-        yield OnSheet(sse_table(study, sorted(tried, key=lambda model: (len(model), model))))
     elif not by_correlations(study) and "subsets" not in study.shown:
         study.shown.add("subsets")
         yield from subsets(study)
@@ -72,7 +69,7 @@ def _evidence(study: Study, stages: Sequence[Stage]) -> Iterator[Step]:
 
 def _run(study: Study, method: Method, enter: float | None, remove: float | None) -> Iterator[Step]:
     levels = _levels(study, enter, remove)
-    yield from _evidence(study, stages_of(study, method, *levels))
+    yield from _evidence(study)
     yield Ask(
         "Choose a model by {{ procedure }}. At each step give the partial $F$ of every candidate, the critical value "
         "and your decision. State the final model.",

@@ -10,14 +10,13 @@ from derive.formulas.multiple import MSE, SSE, SST, e, h
 from derive.formulas.simple import n
 from derive.term import Quantity, Symbol, Term, ln, term, total
 from exercises.catalogue import part
-from exercises.errors import InputError
 from exercises.forms.matrices import spelt, the_model
-from exercises.forms.subsets import MOST_TERMS, all_models, described, label, sse_of, typed
+from exercises.forms.subsets import all_models, described, label, sse_of, typed
 from exercises.judge import Judge
 from exercises.parts.chapter3.e_extra import need_sse_of
 from exercises.parts.chapter3.working import need_mse, need_sst
 from exercises.points import some_rows
-from exercises.selection import Columns, terms
+from exercises.selection import Columns
 from exercises.steps import Ask, Grid, OnSheet, Say, Step, Value, Work
 from exercises.study import Study
 
@@ -69,8 +68,6 @@ def best_subsets(
     study: Study, criterion: Literal["adjusted-r2", "mse", "cp", "aic", "bic"] = "adjusted-r2"
 ) -> Iterator[Step]:
     """Choose among all subsets by adjusted R², MSE, Cp, AIC or BIC."""
-    if len(terms(study.fit)) > MOST_TERMS:
-        raise InputError(f"best-subsets prints every model, so it takes at most {MOST_TERMS} predictors. Use fewer.")
     rule, sse, p = CRITERIA[criterion], Symbol("SSE_p", spelt(study, SSE) + "(p)"), Symbol("p", "p")
     yield Ask(
         "For a model with $p$ coefficients, the intercept included, let ${{ it }} = {{ formula }}$"
