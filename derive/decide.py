@@ -12,7 +12,7 @@ from derive.models import Model, eps0, model_of
 from derive.one_predictor import ONE_PREDICTOR, is_about_one_predictor, with_one_predictor
 from derive.prover.entail import Prover, entails
 from derive.refute import Counterexample, counterexample, trials
-from derive.structure import ESTIMATES, PARAMETERS, ShapeError, Undecided, letters, pairs, shape_of
+from derive.structure import ESTIMATES, PARAMETERS, ShapeError, Undecided, is_square, letters, pairs, shape_of
 from derive.term import Cov, E, Eq, Op, Sum, Symbol, Term, Var, exp, is_op, ln, reindex
 
 
@@ -48,6 +48,7 @@ def prover_for(model: Model, opaque: frozenset[str] = frozenset()) -> Prover:
     prover = Prover(lambda quantity: quantity.name not in opaque, model.standing + model.conditions, True)
     prover.deadline = float("inf")
     prover.learn([*model.meanings, *(fact for assumption in model.assumptions for fact in assumption.facts)])
+    prover.bounds += filter(is_square, model.squares)
     while prover.unread:
         prover.read_condition()
     return prover

@@ -6,7 +6,7 @@ from typing import Literal
 from derive.formulas import diagnostics, multiple
 from derive.formulas.matrix import I, errors, first, fitted, ones, rank_one_update, residuals, row, unit
 from derive.formulas.multiple import H, X, Y, beta, k, p
-from derive.formulas.simple import SSE, SSx, SSy, beta0, beta1, eps, h, n, sigma, x, y
+from derive.formulas.simple import SSE, SSx, SSy, beta0, beta1, eps, h, n, sigma, x, xbar, y, ybar, yhat
 from derive.structure import letters
 from derive.term import Cov, E, Eq, Follows, Gt, Lt, Ne, Op, Sum, Symbol, Term, Var, det, op, reindex
 
@@ -62,6 +62,7 @@ class Model:
     assumptions: tuple[Assumption, ...]
     standing: tuple[Op, ...]  # the conditions that go without saying
     conditions: tuple[Op, ...]  # those that unlucky data may break
+    squares: tuple[Term, ...]  # sums of squares that lie behind familiar inequalities
 
     def assumes(self, about: str) -> bool:
         return any(assumption.about == about for assumption in self.assumptions)
@@ -74,6 +75,7 @@ SIMPLE = Model(
     (zero_mean, equal_variance, uncorrelated, normal, _new_mean, new_variance, new_uncorrelated),
     _SIZES,
     (Gt(SSx, 0), Gt(n, 1), Gt(n, 2), Gt(SSy, 0), Gt(Sum(x**2), 0), Gt(SSE, 0), Lt(h, 1)),
+    (Sum((yhat - line) ** 2), Sum((1 / n + (x - xbar) * (x.at("j") - xbar) / SSx) ** 2, "j")),
 )
 _ones_fitted = Assumption("setting", intercept.words, (Eq(multiple.C * X.T * ones, first),))  # the same, times CX'
 _deletion = Assumption("setting", "the book proves it, but no rewriting would find it", (rank_one_update,))
@@ -91,6 +93,7 @@ GENERAL = Model(
     (intercept, _ones_fitted, _deletion, zero_means, spherical, normal, _new_mean, new_variance, new_apart),
     (*_SIZES, Gt(p, 0)),
     (full_rank, Gt(n, p), Gt(k, 0), Gt(n, 1), Gt(multiple.SST, 0), Gt(multiple.SSE, 0), *_DELETABLE),
+    tuple(v.T * v for v in (H * Y, H * errors, H * unit, H * unit - ones / n, fitted - ybar * ones)),
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import inf
 from random import Random
 from time import thread_time
 
@@ -81,10 +82,10 @@ def _solved(instance: Instance, premises: Sequence[Op], unknowns: Sequence[Symbo
 
 
 def trials(
-    relation: Op, model: Model, premises: Sequence[Op] = (), unknowns: Sequence[Symbol] = ()
+    relation: Op, model: Model, premises: Sequence[Op] = (), unknowns: Sequence[Symbol] = (), seconds: float = SECONDS
 ) -> Iterator[Counterexample | None]:
     """For each instance on which the premises hold and the relation is defined: None if it holds there too."""
-    deadline = thread_time() + SECONDS
+    deadline = thread_time() + seconds
     for instance, rows in instances(model, relation, *premises):
         try:
             if thread_time() > deadline:
@@ -113,7 +114,7 @@ def counterexample(
     return next(filter(None, trials(relation, model, premises, unknowns)), None)
 
 
-def is_tested(relation: Op, model: Model, premises: Sequence[Op] = ()) -> bool:
+def is_tested(relation: Op, model: Model) -> bool:
     """Whether it holds on every instance tried, and there were enough of them."""
-    outcomes = list(trials(relation, model, premises))
+    outcomes = list(trials(relation, model, seconds=inf))
     return len(outcomes) >= _ENOUGH and not any(outcomes)

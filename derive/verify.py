@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from math import inf
 from typing import Literal, TypeAlias
 
 from derive.formulas.multiple import k, p
@@ -59,6 +60,7 @@ def _conditions(step: Step, goal: Op, given: tuple[Op, ...]) -> list[Op] | None:
     prover = Prover(
         lambda q: q.name in defined and not isinstance(q, Witness), GENERAL.standing + allowed, normal in step.reasons
     )
+    prover.deadline = inf  # whether a proof checks must not turn on the machine's speed
     needs = entails(prover, facts, goal)
     known = (*GENERAL.standing, *allowed, *facts)
     if needs is None or any(need not in known and unicode(need) != "i ≠ j" for need in needs):

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from math import inf
 
 from derive.mutation import Slip, slips
 from derive.proof import Proof, Step
-from derive.refute import Counterexample, counterexample
+from derive.refute import Counterexample, trials
 from derive.structure import subterms
 from derive.term import Op, Term, substitute
 
@@ -49,7 +50,8 @@ def planted(proof: Proof, step: Step, slip: Slip, line: Op) -> Planted | None:
     """None if the slip leaves the line true."""
     from derive.verify import conditions_of, setting_of
 
-    if (found := counterexample(line, setting_of(proof), conditions_of(proof))) is None:
+    outcomes = trials(line, setting_of(proof), conditions_of(proof), seconds=inf)  # the same on any machine
+    if (found := next(filter(None, outcomes), None)) is None:
         return None
     shown = {step: line}
     for later in proof.steps[proof.steps.index(step) + 1 :]:
