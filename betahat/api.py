@@ -86,7 +86,7 @@ def solve(
     from exercises.solving import problem
 
     posed = problem(data, model, sums, at, select, enter, remove, alpha, _course(course))
-    return Result(f"{posed.name}-solution", posed.solution, posed.to_json, posed.summary, posed.notes)
+    return Result(f"{posed.name}-solution", posed.solution, posed.to_json, posed.summary, posed.notes, posed.analysis)
 
 
 def prove(
@@ -126,7 +126,7 @@ def check(
         report = checker.check(text, goal=goal, each=each, hint=hint, notation=_course(course).spelling)
     except checker.CheckError as error:
         raise InputError(str(error)) from None
-    return Result("check", lambda: show(report), lambda: report.to_json() | {"passed": report.passed})
+    return Result("check", lambda: show(report), lambda: report.to_json() | {"passed": report.passed}, details=report)
 
 
 def mark(
@@ -144,7 +144,7 @@ def mark(
         place = key.key_path(Path(folder)).parent / "marks" if out is None else Path(out)
         folders.write(place, marked.files(checked_formats(format), engine))
         notes += (f"The gradebook, feedback and summary are in {place}.",)
-    return Result("summary", marked.summary, marked.to_json, notes=notes)
+    return Result("summary", marked.summary, marked.to_json, notes=notes, details=marked)
 
 
 def rework(folder: File, student: str, wrong: str | Mapping[str, float | str]) -> Result:

@@ -18,6 +18,7 @@ class Result:
     _json: Callable[[], Any]
     _summary: Callable[[], Document] | None = None
     notes: tuple[str, ...] = ()
+    details: Any = None  # the Analysis, Report or Marked that it shows
 
     @cached_property
     def document(self) -> Document:

@@ -23,7 +23,7 @@ from exercises.publishing import PLATFORMS, files_of
 from exercises.tables import Student, write_csv
 from render.pdf import choose_engine, join
 
-KEY, ANSWERS = "staff/key.json", "staff/answers.csv"
+KEY, ANSWERS, EARLIER = "staff/key.json", "staff/answers.csv", "staff/earlier/"
 BATCH = 50  # students to an engine run: start-up is by then a small share, and memory is still small
 FEWEST = 3  # below this another process costs more than it saves
 Progress = Callable[[int, int], None]  # students done, and in all
@@ -189,12 +189,12 @@ def build(
             whole.digests |= folder.stage(staging, group)
         outdates = folder.digest(out / KEY) != whole.digests[KEY]
         if earlier and outdates and not _is_within(earlier, whole.records):
-            kept = f"staff/earlier/key-{str(folder.digest(out / KEY))[:8]}.json"
-            folder.stage(out, {kept: (out / KEY).read_bytes()})
+            kept = f"{EARLIER}key-{str(folder.digest(out / KEY))[:8]}.json"
+            whole.digests |= folder.stage(staging, {kept: (out / KEY).read_bytes()})
             notes.append(
                 f"The earlier papers differ from these. Their key is kept as {out / kept}, to mark or reprint them."
             )
-        edited = folder.publish(staging, out, whole.digests, "staff/.betahat.json", outdates, [ANSWERS])
+        edited = folder.publish(staging, out, whole.digests, "staff/.betahat.json", outdates, (ANSWERS, EARLIER))
     notes += [f"{out / name} has been edited, and was left as it is." for name in edited]
     marks = sum(part["marks"] for question in json.loads(whole.records[0])["questions"] for part in question["parts"])
     return Build(out, sitting.seed, tuple(cohort), marks, tuple(out / name for name in whole.digests), tuple(notes))

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 import tempfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
@@ -68,24 +68,34 @@ def publish(
     new: Digests,
     manifest: str = ".betahat.json",
     outdates: bool = False,
-    filled_in: Collection[str] = (),
+    spared: tuple[str, ...] = (),
 ) -> list[str]:
     """Move the staged files into place, and say which were left as someone had edited them.
 
-    Where the new files `outdate` the earlier ones, those go. Files that are meant to be `filled_in` are always left.
+    Where the new files `outdate` the earlier ones, those go. A path that begins as one that is `spared` is never
+    deleted, and no error if it has been edited.
     """
     written = _written(folder / manifest)
     found = {name: digest(folder / name) for name in (new.keys() | written.keys() if outdates else new)}
     foreign = [name for name, it in found.items() if it not in (None, written.get(name), new.get(name))]
     for name in sorted(foreign):
-        if name in new and new[name] != written.get(name) and name not in filled_in:
+        if name in new and new[name] != written.get(name) and not name.startswith(spared):
             whose = "has been edited since betahat wrote it" if name in written else "was not written by betahat"
             raise InputError(f"{folder / name} {whose}, so nothing was changed. Move it, or choose another --out.")
-    stale = [name for name, it in found.items() if it and name not in new and name not in foreign]
+    stale = [
+        name
+        for name, it in found.items()
+        if it and name not in foreign and name not in new and not name.startswith(spared)
+    ]
     moving = [name for name in new if name not in foreign and found[name] != new[name]]
     remembered = {name: it for name, it in written.items() if name in foreign or not outdates}
     stage(
-        staging, {manifest: json.dumps(remembered | {name: new[name] for name in new if name not in foreign}).encode()}
+        staging,
+        {
+            manifest: json.dumps(
+                remembered | {name: new[name] for name in new if name not in foreign}, sort_keys=True
+            ).encode()
+        },
     )
     _swap(staging, folder, [*moving, manifest], stale)
     return [name for name in foreign if name in written or name in new]

@@ -73,7 +73,7 @@ def exhibit(step: Exhibit, setter: Typesetter) -> Block:
 
 
 def _table(grid: Grid, setter: Typesetter) -> doc.Table:
-    rows = [tuple(map(setter.as_text, row)) for row in setter.columns([*grid.rows, grid.foot])]
+    rows = [tuple(map(setter.as_text, row)) for row in setter.columns([*grid.rows, grid.foot], grid.head)]
     width = len(grid.head or grid.rows[0])
     align = grid.align or "l" + "r" * (width - 1)
     head, caption = tuple(map(setter.as_text, grid.head)), setter.as_text(grid.caption) if grid.caption else ()

@@ -108,17 +108,19 @@ class Typesetter:
                 numbers[operand] = Symbol(blank, rf"\text{{{blank}}}") if blank else self.number(one)
         return substitute(value.term, numbers)
 
-    def columns(self, rows: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
-        """The rows with each column's values to the same decimals, so that their points line up."""
+    def columns(self, rows: Sequence[Sequence[Cell]], head: Sequence[Cell] = ()) -> list[list[Cell]]:
+        """The rows with all values under one heading to the same decimals, so that their points line up."""
         table = [list(row) for row in rows]
-        for j in range(max(map(len, table), default=0)):
-            cells = {i: row[j] for i, row in enumerate(table) if j < len(row)}
-            values = {
-                i: cell for i, cell in cells.items() if isinstance(cell, Value) and not self.is_not_a_number(cell)
-            }
-            decimals = max((len(self.number(value).text.partition(".")[2]) for value in values.values()), default=0)
-            for i, value in values.items():
-                table[i][j] = self.number(value, decimals)
+        groups: dict[object, list[tuple[int, int, Value]]] = {}
+        for i, row in enumerate(table):
+            for j, cell in enumerate(row):
+                if isinstance(cell, Value) and not self.is_not_a_number(cell):
+                    groups.setdefault(head[j] if head and isinstance(head[j], Term) else j, []).append((i, j, cell))
+        for group in groups.values():
+            numbers = [self.number(value) for _, _, value in group]
+            decimals = [len(number.text.partition(".")[2]) for number in numbers]
+            for (i, j, value), number, own in zip(group, numbers, decimals, strict=True):
+                table[i][j] = number if own == max(decimals) else self.number(value, max(decimals))
         return table
 
     def is_not_a_number(self, value: Value) -> bool:

@@ -25,3 +25,17 @@ def program():
         return path
 
     return find
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """The command line, in an empty folder: it gives the exit status, standard output and standard error."""
+    from betahat.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def command(*words):
+        status = main([str(word) for word in words])
+        return status, *capsys.readouterr()
+
+    return command

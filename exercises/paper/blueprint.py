@@ -15,6 +15,7 @@ from exercises.paper.variants import Sitting
 
 Table = dict[str, Any]
 MOST_MARKS = 300
+POOR = 2  # faults, as when a kind of question is missing
 LONG = 22  # marks, above which a question gets a restart point
 RESTARTS = ("error-variance", "multiple-error-variance", "fit-line", "estimate-coefficients")
 SHARES: dict[Level, float] = {"calculation": 0.55, "interpretation": 0.22, "proof": 0.15, "recall": 0.08}
@@ -61,14 +62,14 @@ def _on_data(chain: Sequence[Part], dice: Dice) -> Candidate | None:
     return Candidate(table, chain[0].chapter, marks)
 
 
-def _candidates(chapters: Sequence[int], dice: Dice, each: int) -> Iterator[Candidate]:
+def _candidates(chapters: Sequence[int], dice: Dice, each: int, core: bool) -> Iterator[Candidate]:
     for chapter in chapters:
-        parts = [part for part in catalogue.parts().values() if part.chapter == chapter and part.core]
+        parts = [part for part in catalogue.parts().values() if part.chapter == chapter and part.core >= core]
         yield from filter(None, (_on_data(_chain(parts, dice), dice) for _ in range(each)))
 
 
-def _proofs(chapters: Sequence[int]) -> list[Candidate]:
-    suited = [proof for proof in proofs().values() if proof.chapter in chapters and proof.core]
+def _proofs(chapters: Sequence[int], core: bool) -> list[Candidate]:
+    suited = [proof for proof in proofs().values() if proof.chapter in chapters and proof.core >= core]
     return [Candidate({"prove": it.id}, it.chapter, {it.id: ("proof", it.marks)}) for it in suited]
 
 
@@ -106,11 +107,15 @@ def _faults(paper: Sequence[Candidate], chapters: Sequence[int], marks: int) -> 
 def questions(chapters: Sequence[int], marks: int, seed: str) -> list[Table]:
     if not 2 <= marks <= MOST_MARKS:
         raise InputError(f"--marks must be from 2 to {MOST_MARKS}, not {marks}.")
-    dice, pool = Dice(seed, "blueprint"), _proofs(chapters)
-    for _ in range(4):
-        pool += _candidates(chapters, dice, 8 + (10 + marks // 5) // len(chapters))
+    dice, on_data = Dice(seed, "blueprint"), list[Candidate]()
+    # The core of the chapters first; then all that they hold; then proofs from the chapters before them too.
+    for core, proved in ((True, chapters), (False, chapters), (False, range(1, max(chapters) + 1))):
+        on_data += _candidates(chapters, dice, 8 + (10 + marks // 5) // len(chapters), core)
+        pool = [*on_data, *_proofs(proved, core)]
         if papers := [paper for _ in range(1500) if (paper := _filled(pool, marks, dice))]:
             best = min(papers, key=lambda paper: _faults(paper, chapters, marks))
+            if core and _faults(best, chapters, marks) > POOR:
+                continue
             # A proof keeps its place in the book, so that none cites a later one.
             best.sort(key=lambda it: ("prove" in it.table, it.chapter * ("parts" in it.table), pool.index(it)))
             return [question.table for question in best]
