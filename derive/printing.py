@@ -31,6 +31,8 @@ def _tex_letter(symbol: Symbol, notation: Notation) -> str:
 
 
 def _plain_letter(symbol: Symbol, _: Notation) -> str:
+    if symbol.name == "I" and symbol.shape == ("p", "p"):
+        return "I_p"
     return symbol.name if symbol.index is None else f"{symbol.name}_{symbol.index}"
 
 
@@ -146,6 +148,8 @@ class Printer:
     def is_open(self, node: Term) -> bool:
         """Whether a factor written after this one would seem to belong to it."""
         last = _edge(node, -1)
+        if isinstance(last, Op) and last.op == "neg":
+            return self.is_open(last.args[0])
         inline_quotient = is_op(last, "/") or (isinstance(last, Num) and self.binding(last) == PRODUCT)
         return is_op(last, "sum", "partial") or (inline_quotient and self.dialect is not LATEX)
 

@@ -5,12 +5,13 @@ from fractions import Fraction
 
 from derive.checker.judging import Outcome
 from derive.checker.report import Example, Formula, Sentence, formula, sentence
-from derive.checker.variants import ESTIMATE_OF, names_in
+from derive.checker.variants import ESTIMATE_OF, has_op, names_in
+from derive.formulas.simple import sigma
 from derive.instance import Instance
 from derive.notation import Notation
 from derive.refute import Counterexample
-from derive.structure import Undecided, letters, subterms
-from derive.term import Matrix, Num, Quantity, Symbol, Term
+from derive.structure import MOMENTS, PARAMETERS, Undecided, letters, subterms
+from derive.term import Matrix, Num, Op, Quantity, Symbol, Term
 from derive.values import Undefined, Value, rows_in
 
 _LONGEST_DENOMINATOR = 10**5
@@ -52,6 +53,20 @@ def _worked(outcome: Outcome, found: Counterexample) -> Iterator[tuple[Symbol, V
             yield quantity, value
 
 
+def _matters(symbol: Symbol, outcome: Outcome) -> bool:
+    """A variance does not depend on the coefficients, though they were drawn to work it out."""
+    relation = outcome.question.relation
+    if symbol in letters(relation) or symbol.name not in PARAMETERS:
+        return True
+    spreads = [part.args for part in subterms(relation) if isinstance(part, Op) and part.op in ("Var", "Cov")]
+    is_idle = (
+        bool(spreads)
+        and not has_op(relation, "E")
+        and not any(has_op(arg, "^") or "SSE" in names_in(*letters(arg)) for args in spreads for arg in args)
+    )
+    return has_op(relation, *MOMENTS) if symbol == sigma else not is_idle
+
+
 def _width(found: Counterexample) -> int:
     return next((len(rows_in(value)[0]) for symbol, value in found.given.items() if symbol.name == "X"), 2)
 
@@ -66,7 +81,8 @@ def example_of(outcome: Outcome, notation: Notation) -> Example:
     given: list[tuple[Term, Value, bool]] = [(Symbol("n", "n"), Fraction(found.n), False)]
     given += [(Symbol("p", "p"), Fraction(_width(found)), False)] if "X" in names_in(*found.given) else []
     for symbol, value in sorted(
-        found.given.items(), key=lambda pair: (pair[0].name not in ("x", "X"), pair[0].index != "i", pair[0].name)
+        ((symbol, value) for symbol, value in found.given.items() if _matters(symbol, outcome)),
+        key=lambda pair: (pair[0].name not in ("x", "X"), pair[0].index != "i", pair[0].name),
     ):
         is_column = symbol.index == "i"
         shown = symbol.at(None) if is_column else hats.get(symbol, symbol) if is_freed else symbol

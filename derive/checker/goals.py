@@ -11,12 +11,17 @@ from derive.checker.likeness import FORM, NAMES, VALUE, addends, atoms, fingerpr
 from derive.checker.lines import Shown
 from derive.checker.report import Progress
 from derive.checker.variants import fitted, rewritten
-from derive.formulas.simple import SSx, SSy, x, xbar, y, ybar
+from derive.formulas import simple
+from derive.formulas.simple import SSx, SSxy, SSy, x, xbar, y, ybar
 from derive.proof import Proof, Prose
 from derive.structure import pairs
 from derive.term import Num, Op, Quantity, Term, op, substitute
 
 _FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+_SHORTCUTS = (
+    (simple.ssx_shortcut, simple.ssy_shortcut, simple.ssxy_shortcut),
+    (simple.ssx_from_mean, simple.ssy_from_mean, simple.ssxy_from_means),
+)
 _LIKEWISE: dict[Term, Term] = {y: x, ybar: xbar, SSy: SSx}
 
 
@@ -106,6 +111,14 @@ class Target:
     least: int
 
 
+def _forms(claim: Op) -> Iterator[Op]:
+    """A result that is not about the corrected sums may be left with their shortcuts in it."""
+    yield claim
+    for shortcuts in () if claim.args[0] in (SSx, SSy, SSxy, simple.r) else _SHORTCUTS:
+        formulas = {left: right for left, right in (equation.args for equation in shortcuts)}
+        yield op(claim.op, *(substitute(side, formulas) for side in claim.args))
+
+
 def _chain_of(proof: Proof, claim: Op) -> object:
     return next(iter(proof.leading_to(claim)), claim)
 
@@ -125,7 +138,14 @@ def targets(proof: Proof) -> tuple[Target, ...]:
         by_equations = any(step.premise or step.relation.op == "~" for step in proof.leading_to(claims[0]))
         split = [pair for claim in claims for pair in pairs(claim)]
         strict, lax = (_working(split, links, strictly, by_equations) for strictly in (True, False))
-        found.append(Target(tuple(claims), strict > 1, by_equations, 2 if strict > 3 else min(lax, 1)))
+        found.append(
+            Target(
+                tuple(dict.fromkeys(form for claim in claims for form in _forms(claim))),
+                strict > 1,
+                by_equations,
+                2 if strict > 3 else min(lax, 1),
+            )
+        )
     return tuple(found)
 
 

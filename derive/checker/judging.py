@@ -25,13 +25,14 @@ from derive.checker.variants import (
     written_out,
 )
 from derive.decide import Verdict, _proof, follows
-from derive.formulas import matrix, simple
+from derive.formulas import matrix, multiple, simple
+from derive.formulas.multiple import X
 from derive.formulas.simple import n, sigma
 from derive.models import GENERAL, SIMPLE, Model, model_of
 from derive.proof import Prose
 from derive.reader.vocabulary import OWN
 from derive.structure import MOMENTS, Undecided, is_square, letters, rows_of, subterms
-from derive.term import Eq, Op, Partial, Quantity, Symbol, Term, is_op, ln, op, sqrt, term
+from derive.term import Eq, Op, Partial, Quantity, Symbol, Term, define, is_op, ln, op, sqrt, term, tr
 
 ZERO = term(0)
 _GENERIC = {OWN + letter for letter in "abcdkuvwzABDUVWXZ"}  # letters for which a student may mean "anything"
@@ -135,7 +136,7 @@ def _solving(link: Op, ground: Ground) -> Outcome:
         for criterion in (simple.Q, matrix.Q):
             best = criterion / n
             if "sigma" in names_in(link) and question(Eq(sigma**2, best), ground, [premise]).is_proved():
-                relation = rewritten_relation(relation, {sigma: sqrt(best)}.get)  # type: ignore[arg-type, dict-item]
+                relation = rewritten_relation(relation, {sigma: define("sigma", sigma.tex, sqrt(best))}.get)  # type: ignore[arg-type, dict-item]
                 break
     return replace(ask(relation, ground, by_coefficients), link=link, basis="premises")
 
@@ -175,10 +176,29 @@ def _of_criterion(link: Op, chain: Sequence[Term]) -> bool:
     return link.op == "=" and bool(names & {"Q", "ell", "L"}) and bool(names & {*PARAMETER_OF, "e", "yhat"})
 
 
+def _counted(node: Term, ground: Ground) -> Term:
+    """X has full rank, and the rank of a projection is its trace."""
+    match node:
+        case Op("rank", (inner,)) if inner in (X, X.T, X.T * X, multiple.C):
+            return multiple.p
+        case Op("rank", (inner,)) if question(Eq(inner * inner, inner), ground).is_proved():
+            return tr(inner)
+        case Op(name, args):
+            return Op(name, tuple(_counted(arg, ground) for arg in args))
+    return node
+
+
 def _judged(link: Op, chain: Sequence[Term], ground: Ground) -> Outcome:
     if link.op == "~":
         verdict, equation = judge_law(link, lambda equation: question(equation, ground).answer())
         return Outcome(equation if verdict.status == "refuted" else link, verdict, question(equation, ground))
+    if has_op(link, "rank"):
+        counted = _counted(link, ground)
+        return (
+            ask(counted, ground)
+            if isinstance(counted, Op) and not has_op(counted, "rank")
+            else Outcome(link, UNDECIDED, question(link, ground))
+        )
     if any(has_op(side, "partial") for side in chain):
         return _of_derivative(link, chain, ground)
     outcome = ask(link, ground)
@@ -223,6 +243,8 @@ def judge(link: Op, chain: Sequence[Term], ground: Ground) -> Outcome:
     """`chain` is every side of the chain that the link stands in."""
     outcome = _judged(link, chain, ground)
     status = outcome.verdict.status
+    if outcome.verdict.misfit and link.op not in ("=", "!=") and not question(Eq(*link.args), ground).answer().misfit:
+        return replace(outcome, verdict=UNDECIDED, note="I compare only numbers: put a' before each side, and a after.")
     if status != "proved" and (stranger := next(_strangers(link, ground), None)):
         return replace(
             outcome,

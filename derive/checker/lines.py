@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from derive import budget
 from derive.checker.evidence import example_of
 from derive.checker.judging import ZERO, Ground, Outcome, judge, question, slopes_in
+from derive.checker.likeness import NAMES, fingerprint
 from derive.checker.passages import Passage
 from derive.checker.report import Formula, Judgement, Line, formula, sentence
 from derive.checker.slips import responses_iid, slip_in_words
@@ -30,8 +31,9 @@ from derive.printing import LATEX, UNICODE, unicode
 from derive.proof import Proof, Prose
 from derive.reader import Reading, Setting, Statement, Unreadable, read
 from derive.reader.vocabulary import OWN
-from derive.structure import MOMENTS, ShapeError, Undecided, letters, shape_of, subterms
+from derive.structure import MOMENTS, ShapeError, Undecided, letters, pairs, shape_of, subterms
 from derive.term import Eq, Op, Partial, Quantity, Symbol, Term, is_op, op, reindex
+from derive.verify import check_step
 
 JUDGING_SECONDS, TEACHING_SECONDS = 1.3, 0.3
 _REMEMBERED = 4  # equations, for a later line to follow from
@@ -148,25 +150,19 @@ def _carried(outcome: Outcome, state: State) -> Shown | None:
     return None
 
 
-def _by_the_book(outcome: Outcome, goal: Proof | None) -> Outcome:
+def _by_the_book(outcome: Outcome, goal: Proof, ground: Ground) -> Outcome:
     """A step that is too large to decide at once may be one that the book proves from its reasons."""
-    from derive.verify import check_step
 
-    steps = (
-        (step for step in goal.steps for link in _links(step.relation) if unicode(link) == unicode(outcome.link))
-        if goal
-        else ()
-    )
-    if goal and (step := next(iter(steps), None)) and (checked := check_step(goal, step)):
+    def is_link(relation: Op) -> bool:
+        sides = list(zip(relation.args, outcome.link.args, strict=True))
+        alike = relation.op == outcome.link.op and all(fingerprint(a, NAMES) == fingerprint(b, NAMES) for a, b in sides)
+        return alike and all(a == b or question(Eq(a, b), ground).is_proved() for a, b in sides)
+
+    step = next((step for step in goal.steps if any(map(is_link, pairs(step.relation)))), None)
+    if step and (checked := check_step(goal, step)):
         basis = "premise" if checked.status == "tested" else outcome.basis
         return replace(outcome, verdict=Verdict("proved", provisos=checked.conditions), basis=basis, note="")
     return outcome
-
-
-def _links(relation: Op) -> list[Op]:
-    from derive.structure import pairs
-
-    return pairs(relation)
 
 
 def _outcomes(reading: Reading, statement: Statement, state: State) -> Iterator[Outcome]:
@@ -179,7 +175,11 @@ def _outcomes(reading: Reading, statement: Statement, state: State) -> Iterator[
             yield Outcome(link, Verdict("proved"), question(link, state.ground), "premise")
         else:
             outcome = judge(link, (*above, *reading.sides), state.ground)
-            yield _by_the_book(outcome, state.goal) if outcome.verdict.status == "undecided" and state.goal else outcome
+            yield (
+                _by_the_book(outcome, state.goal, state.ground)
+                if outcome.verdict.status == "undecided" and state.goal
+                else outcome
+            )
             if outcome.verdict.status == "refuted":
                 return
 
@@ -202,12 +202,19 @@ def _worst(outcomes: Sequence[Outcome]) -> Outcome:
 
 
 def _provisos(outcomes: Sequence[Outcome]) -> tuple[Prose, ...]:
-    needs = list(dict.fromkeys(need for outcome in outcomes for need in outcome.verdict.provisos))[:3]
+    needs = list(
+        dict.fromkeys(need for outcome in outcomes for need in outcome.verdict.provisos if outcome.basis == "identity")
+    )[:3]
     return (
         (("This holds provided that ", *[part for need in needs for part in (" and ", need)][1:], "."),)
         if needs
         else ()
     )
+
+
+def _carries(source: Shown) -> str:
+    error = "is wrong" if source.line == source.wrong_from else f"carries the error of line {source.wrong_from}"
+    return f"This follows from line {source.line}, which {error}."
 
 
 def _finding(statement: Statement, number: int, state: State) -> Finding:
@@ -246,7 +253,7 @@ def _finding(statement: Statement, number: int, state: State) -> Finding:
     notes = _provisos(judged[0])
     if shown.wrong_from:
         outcome = replace(outcome, basis="wrong line")
-        notes += (f"This follows from line {above.line}, but it carries the error of line {shown.wrong_from}.",)
+        notes += (_carries(above),)
     with budget.allowance(TEACHING_SECONDS):
         lesson = next(filter(None, (luck(link, before, state.ground) for link in judged[0])), Lesson())
     return Finding("proved", echoes[:1], outcome, notes + lesson.notes, lesson.slip, bool(lesson.notes), shown)
@@ -257,7 +264,7 @@ def _wrong(
 ) -> Finding:
     is_last = outcome.link == statement.readings[0].links[-1]
     if is_last and (not statement.continues or ZERO in outcome.link.args) and (source := _carried(outcome, state)):
-        note = f"This follows from line {source.line}, but it carries the error of line {source.wrong_from}."
+        note = _carries(source)
         carried = replace(outcome, verdict=Verdict("proved"), basis="wrong line")
         return Finding("proved", echoes, carried, (note,), shown=replace(shown, wrong_from=source.wrong_from))
     with budget.allowance(TEACHING_SECONDS):
@@ -278,8 +285,21 @@ def _wrong(
 def _grounded(statement: Statement, ground: Ground) -> Ground:
     """With the derivatives that the statement takes, which the lines from here on may set to zero."""
     sides = statement.readings[0].sides
-    slopes = [] if ground.each else slopes_in(sides)
-    if statement.role == "premise" and not slopes and not ground.stationary and not ground.each:
+    if ground.each:
+        return ground
+    if (
+        sides[0] in (simple.y, simple.Q)
+        and len(sides) > 1
+        and names_in(*sides) <= {"y", "Q", "x", "eps", "beta1", "b1"}
+    ):
+        through_origin = replace(ground, model=ORIGIN)
+        ground = (
+            through_origin
+            if question(rewritten_relation(Eq(*sides[:2]), freed), through_origin).is_proved()
+            else ground
+        )
+    slopes = slopes_in(sides)
+    if statement.role == "premise" and not slopes and not ground.stationary:
         pairs = ((simple.Q, simple.beta0), (simple.Q, simple.beta1), (matrix.Q, PARAMETER_OF["b"]))
         slopes = [Partial(*pair) for pair in pairs if (pair[0] == matrix.Q) == ("X" in names_in(*sides))]
         slopes = (

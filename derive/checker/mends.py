@@ -15,7 +15,7 @@ from derive.formulas.simple import n, x
 from derive.instance import Instance, Rows
 from derive.proof import Prose
 from derive.refute import instances
-from derive.structure import SCALAR, Undecided, arguments, factors_of, product, rows_of, shape_of
+from derive.structure import MOMENTS, SCALAR, Undecided, arguments, factors_of, product, rows_of, shape_of
 from derive.term import Num, Op, Sum, Symbol, Term, inv, is_op, sqrt, term
 from derive.values import Undefined, Value
 
@@ -50,13 +50,14 @@ Change = tuple[str, str, Term]
 
 def _of_addend(part: Term) -> Iterator[Change]:
     factors = factors_of(part.args[0] if isinstance(part, Op) and part.op == "neg" else part)
-    if part == term(0):
+    if isinstance(part, Num) and part != term(1):
         return
     scaled: Callable[[Term], Term] = lambda by: by if part == term(1) else product([by, *factors])  # noqa: E731
     sign: Callable[[Term], Term] = lambda new: -new if is_op(part, "neg") else new  # noqa: E731
     yield "times n", "A factor n is missing", sign(scaled(n))
     yield "over n", "A division by n is missing", part / n
-    yield "times 2", "A factor 2 is missing", sign(scaled(term(2)))
+    if part != term(1):
+        yield "times 2", "A factor 2 is missing", sign(scaled(term(2)))
     if rows_of(part) and shape_of(part) == SCALAR:
         yield "sum", "A Σ is missing", Sum(part)
 
@@ -135,6 +136,8 @@ def _anywhere(node: Term, is_addend: bool, page: dict[str, Symbol]) -> Iterator[
     if isinstance(node, Op):
         for at, arg in enumerate(arguments(node)[: 1 if node.op in ("^", "partial") else None]):
             for mend in _anywhere(arg, node.op in ("+", "-"), page):
+                if node.op in MOMENTS and mend.kind.startswith(("times", "over")):
+                    continue  # such a change can be right by accident
                 yield replace(mend, line=Op(node.op, (*node.args[:at], mend.line, *node.args[at + 1 :])))
 
 
@@ -151,7 +154,7 @@ def candidates(link: Op, general: bool) -> Iterator[Mend]:
         mends = [*islice(_anywhere(side, True, page), MOST_TRIED), Mend("sign", "A sign is wrong", side, -side, -side)]
         for mend in sorted(mends, key=lambda mend: _ORDER.index(mend.kind) if mend.kind in _ORDER else len(_ORDER)):
             sides = (link.args[0], mend.line) if at else (mend.line, link.args[1])
-            if sides[0] != sides[1] or is_op(side, "neg"):
+            if sides[0] != sides[1] and not (mend.kind == "split" and term(0) in sides):
                 yield replace(mend, line=Op(link.op, sides))
 
 

@@ -13,7 +13,7 @@ from derive.formulas.matrix import I, errors
 from derive.formulas.multiple import H, X, Y, beta
 from derive.formulas.simple import SSx, SSxy, x, xbar, y, ybar
 from derive.structure import Undecided, factors_of, is_random, product, rows_of, shape_of, subterms
-from derive.term import E, Eq, Op, Quantity, Sum, Symbol, Term, Var, is_op, op
+from derive.term import E, Eq, Op, Quantity, Sum, Symbol, Term, Var, is_op, op, term
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def inverse_distributed(case: Case) -> bool:
 def fitted_equals_coefficients(case: Case) -> bool:
     """(X'X)⁻¹X'y is the vector of coefficients. The fitted values are X times it: check the sizes."""
     left, right = case.link.args
-    return "X" in names_in(case.link) | {"X"} and any(
+    return any(
         shape_of(one) == Y.shape and shape_of(other) == beta.shape and case.holds(Eq(one, X * other))
         for one, other in ((left, right), (right, left))
     )
@@ -226,11 +226,8 @@ def constant_not_squared(case: Case) -> bool:
 )
 def responses_iid(case: Case) -> bool:
     """The responses are not identically distributed: their means differ with x. It is the errors that are."""
-    return (
-        case.holds_if(lambda node: E(ybar) if node in (E(y), E(y.at("j"))) else None)
-        and len(case.link.args) == 2
-        and (E(y) in case.link.args)
-    )
+    common: dict[Term, Term] = {E(y): E(ybar), E(y.at("j")): E(ybar)}
+    return E(y) in case.link.args and case.holds(Eq(*(common.get(side, side) for side in case.link.args)))
 
 
 @slip()
@@ -241,9 +238,11 @@ def sum_of_products(case: Case) -> bool:
         match node:
             case Op("sum", (Op("*", (one, other)), _)) if rows_of(one) and rows_of(other):
                 return Sum(one) * Sum(other)
+            case Op("sum", (Op("^", (base, power)), _)):
+                return Sum(base) ** power
         return None
 
-    return case.mended_by("split") or case.holds_if(split)
+    return term(0) not in case.link.args and (case.mended_by("split") or case.holds_if(split))
 
 
 @slip()

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from derive.checker.judging import Ground, Outcome, Question, question
 from derive.checker.mends import mend_of, screen
 from derive.checker.slips import Case, cancel_inside_sum, cancels_across_lines, cross_term_factor, slip_in
-from derive.checker.variants import freed, has_op, rewritten_relation
+from derive.checker.variants import freed, has_op, names_in, rewritten_relation
 from derive.formulas import multiple, simple
 from derive.models import GENERAL
 from derive.proof import Prose
 from derive.reader.vocabulary import OWN
-from derive.structure import factors_of, product, subterms
+from derive.structure import MOMENTS, factors_of, product, subterms
 from derive.term import Eq, Num, Op, Quantity, Term, is_op, substitute
 
 _FITTED = frozenset(
@@ -40,10 +40,11 @@ def diagnosis(outcome: Outcome, before: Op | None, ground: Ground) -> Lesson:
 
     passes = screen(asked)
     mend = mend_of(outcome, recast, asked.model == GENERAL) if outcome.link.op == "=" else None
-    slip = slip_in(Case(outcome.link, before, mend, lambda link: passes(new := recast(link)) and new.is_proved()))
+    case = Case(outcome.link, before, mend, lambda link: passes(new := recast(link)) and new.is_proved())
+    slip = slip_in(case)
     notes = [*([slip.words] if slip else []), *([mend.said] if mend else [])]
     left = outcome.link.args[0]
-    if not notes and isinstance(left, Quantity) and not left.name.startswith(OWN):
+    if not notes and outcome.link.op == "=" and isinstance(left, Quantity) and not left.name.startswith(OWN):
         notes.append(("Recall that ", Eq(left, left.definition), "."))
     return Lesson(tuple(notes), slip and slip.id)
 
@@ -61,6 +62,9 @@ def luck(outcome: Outcome, before: Op | None, ground: Ground) -> Lesson | None:
         return Lesson(("The line is true, but only by luck.", cancel_inside_sum.words), cancel_inside_sum.id)
     if link.op != "=" or outcome.question.premises:
         return None
+    if len(ground.stationary) == 1 and names_in(link) & {"b0", "b1"} and not has_op(link, "partial", *MOMENTS):
+        if not question(rewritten_relation(link, freed), ground, ground.stationary).is_proved():
+            return Lesson(("This is true of the fitted line, but it does not follow from the one derivative so far.",))
 
     def is_algebra(relation: Term) -> bool:
         return isinstance(relation, Op) and question(relation, ground, unknowns=_FITTED).is_proved()

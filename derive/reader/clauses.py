@@ -122,6 +122,9 @@ def _clauses(tokens: Tokens, role: Role) -> Iterator[Clause]:
         if is_prose:
             role = _cue(run) or ("claim" if role == "condition" and run[0].kind == "COMMA" and not claimed else role)
         elif _has_relation(run):
+            if run[0].text in ("i", "j") and run[1].kind == "RELATION":
+                yield Clause("condition", run)
+                continue
             if role == "reason" and not claimed:
                 role = "claim"
             if role != "reason":

@@ -103,8 +103,10 @@ class Reach:
         name, head = "sum" if operator.text[0] == "Σ" else "prod", factors[0]
         limits = limits or _only_index(factors)
         bound = {limits[0], limits[-1]} if limits[1:2] in ("≠", "<") else {limits}
-        count = max((at for at, factor in enumerate(factors, 1) if bound & free_indices(factor.term)), default=1)
-        is_call = head.inside is not None and head.first.gap == TIGHT and head.first.kind != "LBRACE"
+        count = max(
+            (at for at, factor in enumerate(factors, 1) if bound & free_indices(factor.term)), default=_beside(factors)
+        )
+        is_call = operator.is_spelt and head.inside is not None and head.first.gap == TIGHT
         stops = [at for at in range(1, count) if factors[at].joint == "/" or (at == 1 and is_call and factors[1].joint)]
         if stops:
             count = self.choose(("short sum", head.term, factors[count - 1].term), count, stops[0])
@@ -157,7 +159,7 @@ def differentiated(factors: Sequence[Factor], choose: Choices) -> Sequence[Facto
     if below is None or factors[below].joint != "/" or below + 1 == len(factors):
         raise Unreadable(head.first.place, "a derivative, written as ∂Q/∂b1")
     variables, rest = [], factors[below:]
-    while len(rest) > 1 and _is_differential(rest[0]) and (not variables or not rest[0].joint):
+    while len(rest) > 1 and _is_differential(rest[0]) and len(variables) < 1 + is_op(head.term, "^"):
         variables.append(rest[1].term)
         rest = rest[2:]
     match head.term, variables:

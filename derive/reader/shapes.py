@@ -35,7 +35,8 @@ class _Sizes:
         args, shapes = [arg for arg, _ in walked], [(self.find(r), self.find(c)) for _, (r, c) in walked]
         if node.op in ("+", "-", *RELATIONS) and ones.shape in shapes:  # H1 = 1, and y - ȳ
             args = [ones if arg == term(1) else ybar * ones if arg == ybar else arg for arg in args]
-        return Op(node.op, tuple(args)), self.shape(node, shapes)
+        name = "det" if node.op == "abs" and shapes[0] != SCALAR else node.op
+        return Op(name, tuple(args)), self.shape(Op(name, node.args), shapes)
 
     def shape(self, node: Op, shapes: list[Shape]) -> Shape:
         (rows, columns), last = shapes[0], shapes[-1]
@@ -49,6 +50,8 @@ class _Sizes:
             case "^" | "inv" | "tr" | "det":
                 self.join(rows, columns)
                 return SCALAR if node.op in ("tr", "det") else shapes[0]
+            case "rank":
+                return SCALAR
             case "Var" | "Cov":
                 return rows, last[0]
             case "matrix":

@@ -2,12 +2,10 @@
 
 import re
 
-from derive.reader.characters import BAR, BOLD, HAT, LETTER, MARKS, TILDE
+from derive.reader.characters import BAR, BOLD, FRAC, HAT, LETTER, MARKS, TILDE
 from derive.reader.typed import Pieces, Rule, Typed, Unreadable
 
-FUNCTIONS = (
-    "Var|var|VAR|Cov|cov|COV|Corr?|corr?|[Tt]race|[Tt]r|det|inv|solve|transpose|rank|diag|abs|ln|log|exp|[Mm]ean|avg"
-)
+FUNCTIONS = "Var|var|VAR|Cov|cov|COV|Corr?|corr?|transpose|[Tt]race|[Tt]r|det|inv|solve|rank|abs|ln|log|exp|[Mm]ean|avg"
 FUNCTIONS += "|se|SE|sd|SD|[Bb]ias"
 SOURCES = "(?i:res(?:id(?:uals?)?)?|reg(?:r|ression)?|err(?:or)?|tot(?:al)?|model|xy|yx|xx|yy|to|[xyert])"
 
@@ -27,7 +25,7 @@ _PARTS = re.compile(
 )
 _ENGLISH = re.compile(
     r"(?i:so|is|if|of|to|on|or|we|be|it|no|ie|eg|do|up|me|my|us|ok|ls|ml|any|and|that|what|pick|win|add|qed|mle|lse"
-    r"|pdf|clt|max|nb)|[Aa][st]|in"
+    r"|pdf|clt|max)|[Aa][st]|in"
 )
 _OPEN = r"\s*[({\[⦃]"
 _NAME = rf"{LETTER}[{MARKS}]*(?:_?\d|_[a-z]|_\{{\w+\}}|[ij])?[{MARKS}]*"
@@ -60,6 +58,15 @@ def _limits(match: re.Match[str]) -> str:
     return "‹?›"
 
 
+def _written_out(match: re.Match[str]) -> str | Pieces:
+    """x1 + x2 + ... + xn."""
+    last = r"_\{?n\}?|(?<=[xye])n"
+    first = re.sub(r"[\s_{}]", "", match[1])
+    is_series = re.sub(r"[\s_{}]", "", re.sub(last, "1", match[2])) == first
+    return f" Σ{{{re.sub(last, '_i', match[2])}}} " if is_series else (0,)
+
+
+_ADDEND = r"(?<![^-+=({])(?:[^-+=(){}]|\([^()]*\)|\{[^{}]*\})++"
 _RANGE = r"[ijk]\s*=\s*1\s*(?:(?:,\s*2\s*)?,?\s*\.\.+\s*,?|to|:|,|⇒|\^)\s*[nN]"
 _LIMITS = (
     r"(?<=[Σ∏])((?:\s*_(?:\{[^{}]*\}|\([^()]*\)|[ijk]=1|\w'*)|\s*\^(?:\{[^{}]*\}|\([^()]*\)|\w)){1,2}"
@@ -79,10 +86,13 @@ _SIGNS: tuple[Rule, ...] = (
     ("==", "="),
     (r"\*\*", "^"),
     ("@", "*"),
+    (rf"(?<=[xyXY{HAT}}}])(?<!\d}})(?<!beta}})\^(?:\*|\{{\*\}})", "_0"),
+    (r"(?<![A-Za-z])([d∂])2(?=[QSLl])", (1, "^2")),
+    (rf"({_ADDEND})(?:\+{_ADDEND}){{0,2}}\+\s*\.\.\.\s*\+({_ADDEND})", _written_out),
     (r"\^\*|\^\{\*\}|(?<=[Ft])\*(?=\s*=)", TILDE),
     (r"\bse_(b[01])\b", ("se(", 1, ")")),
     (r"\bt_b1\b", "t"),
-    (r"\bsigma2_ml\b", f"σ{TILDE}^2"),
+    (r"\bsigma2_ml\b", f"{{σ{TILDE}^2}}"),
     (r"\bones\b", "1" + BOLD),
     (r"~(?=\s*(?:i\.?i\.?d\.?\s*)?(?:N|t|F|χ|chi))", "∼"),
     ("~", " "),
@@ -130,12 +140,13 @@ _MARKED: tuple[Rule, ...] = (
     (rf"(?<!\}})(?<![_^⅟√])\{{({_NAME}|SS|MS)\}}(?=[_{MARKS}])", (1,)),
     (rf"\((x|y|X|Y|β_?\d|b_?\d)\)([{HAT}{BAR}])", (1, 2)),
     (r"(?<=[βyYbσε])\^(?=[_^]|\s*(?:[=+*/),]|$)|\s+-)|(?<=[βb])\^(?=[01]\b)|(?<=y)\^(?=i)|(?<=β\d)\^(?![\w({-])", HAT),
-    (r"\^\s*(?:\{\s*[Tt']\s*\}|\([Tt]\)|[Tt'])|\.T\b|(?<=[XHyeβεb)])T(?![a-z])|(?<=X)t(?=[XyYeε])", "'"),
+    (r"\^\s*(?:\{\s*[Tt']\s*\}|\([Tt]\)|[Tt'])|\.T\b|(?<=[XHyeβεb)])T(?![ac-df-xz])|(?<=X)t(?=[XyYeε])", "'"),
     (r"\^\{-[T']\}", "^{-1}'"),
     (rf"(?<=\w)([{MARKS}]*)(\^\{{[^{{}}]*\}}|\^\w|')({_SUB})", (1, 3, 2)),
     (r"(?:\s*\|\s*[xX](?:_?[i0])?(?:\s*=\s*x\w*)?)(?=[)\]])(?![^=]*\|(?!\s*[xX]))", ""),
     (rf"\|{_SUB}(?:\s*(?==))|\|_\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}", ""),
     (r"\|\|", "‖"),
+    (rf"∇_?(?:\{{({_NAME})\}}|({_NAME}))", (FRAC + "{∂}{∂", 1, 2, "}")),
     (r"(?<=‖)_\{?2\}?", ""),
     (r"\bt(?=\([XHIyYebβε])", "transpose"),
     (rf"\b(S)S\(({SOURCES})\)|\b(M)S\(({SOURCES})\)", (1, 3, "S_{", 2, 4, "}")),

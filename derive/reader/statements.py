@@ -25,6 +25,7 @@ from derive.term import Op, Quantity, Symbol, Term, define, op, reindex, sqrt
 
 MAX_LENGTH, MAX_TOKENS, MAX_READINGS = 1000, 300, 8
 _RELATIONS = {"≔": "=", "≠": "!=", "≤": "<=", "≥": ">=", "∼": "~"}
+_LABELS = ("LHS", "RHS")
 _RESERVED = ("xbar", "ybar", "SSx", "SSy", "SSxy", "SST", "SSR", "SSE", "MSE", "b0", "b1", "b", "H", "h", "r", "yhat")
 
 
@@ -34,7 +35,7 @@ class Setting:
 
     notation: Notation = DEFAULT
     own: tuple[tuple[Letter, Symbol], ...] = ()
-    general: bool = False  # they were of the general model
+    general: bool | None = None  # whether they were of the general model, if they have shown it
     likelihood: bool = False
     names: tuple[str, ...] = ()  # of a goal's symbols, where they are more than a letter
     head: Tokens = ()  # the first side of the last chain
@@ -151,11 +152,18 @@ def _is_course_formula(meaning: Term, formula: Term) -> bool:
     )
 
 
+def _size(node: Term) -> int:
+    parts = subterms(node)
+    return sum(_size(p.definition) + 1 if isinstance(p, Quantity) and p.name.startswith(OWN) else 1 for p in parts)
+
+
 def _defined(letter: Letter, is_squared: bool, formula: Term, place: int) -> Quantity:
     key, row = split(letter)
     running = sorted(free_indices(formula))
     if len(running) > 1 or (row is not None and running and running != [row]):
         raise Unreadable(place, "a definition with the same index on both sides")
+    if _size(formula) > MAX_TOKENS:
+        raise Unreadable(place, f"a definition of at most {MAX_TOKENS} symbols, with those of your own that it uses")
     shape = shape_of(formula) if _fits(formula) else SCALAR
     index = running[0] if running else row
     body = reindex(sqrt(formula) if is_squared else formula, index, "i")
@@ -175,24 +183,22 @@ def _statement(clause: Clause, setting: Setting, implicit: bool) -> tuple[Statem
     vocabulary = Vocabulary(context, dict(setting.own), setting.notation, setting.general, setting.likelihood)
     signs = tuple(_RELATIONS.get(relation.text, relation.text) for relation in relations)
     after = setting if clause.role in ("reason", "condition") else replace(setting, head=head, tail=sides[-1])
-    after = replace(
-        after,
-        general=(vocabulary.is_general and clause.role != "reason") or (setting.general and not vocabulary.is_straight),
-    )
-    after = replace(after, likelihood=vocabulary.has_likelihood)
+    if vocabulary.is_general or vocabulary.is_straight or vocabulary.has("x"):
+        after = replace(after, general=vocabulary.is_general)
+    after = setting if clause.role == "reason" else replace(after, likelihood=vocabulary.has_likelihood)
     name = _named(sides[0]) if signs[:1] == ("=",) and not continues else None
     explicit = clause.role == "definition" or (bool(relations) and relations[0].text == "≔")
-    if name and clause.role != "reason":
-        meaning = vocabulary.meaning(name[0], Choices({}), False)
+    if name and clause.role != "reason" and name[0].stem not in "ij":
+        meaning = vocabulary.meaning(name[0], choose := Choices({}), False)
         is_new = isinstance(meaning, Symbol) and not isinstance(meaning, Quantity) and meaning.name.startswith(OWN)
-        is_label = name[0].stem in ("LHS", "RHS")
+        is_label = name[0].stem in _LABELS and not any(token.text in _LABELS for token in clause.tokens[1:])
         is_used = any(
             token.letter.stem == name[0].stem and token.letter.accents == name[0].accents for token in sides[1]
         )
         is_new = is_new and not vocabulary.own_symbol(name[0]) and not is_used
         if explicit or is_label or (is_new and (implicit or clause.role != "claim")):
             formulas, doubts = _readings(trees[1:], vocabulary)
-            if not _is_course_formula(meaning, formulas[0][0]):
+            if choose.asked or not _is_course_formula(meaning, formulas[0][0]):
                 return _definition(name, formulas, signs, doubts, after, ends[0])
     found, doubts = _readings(trees, vocabulary)
     role = "claim" if clause.role == "definition" else clause.role

@@ -30,7 +30,6 @@ from derive.term import (
     Symbol,
     Term,
     Var,
-    det,
     exp,
     inv,
     is_op,
@@ -129,7 +128,7 @@ class Builder:
             return inside
         if opening.text == "‖":
             return sqrt(inside.T * inside)
-        return det(inside) if is_op(inside, "matrix") or inside == multiple.X.T * multiple.X else Abs(inside)
+        return Abs(inside)
 
     def power(self, base: Term, exponent: Term, place: int) -> Term:
         match base, exponent:

@@ -30,6 +30,7 @@ class Token:
     place: int
     gap: int = TIGHT  # the space before it
     letter: Letter = Letter("")
+    is_spelt: bool = False  # as sum is, and Σ is not
 
 
 _KINDS = {
@@ -88,7 +89,7 @@ def _letter(stem: str, text: str, start: int) -> tuple[Letter, int]:
         subscript, start = subscript + "".join(filter(None, found.groups())), found.end()
 
 
-def _scan(typed: Typed) -> Iterator[Token]:
+def _scan(typed: Typed, line: str) -> Iterator[Token]:
     start, bars, last = 0, 0, ""
     while match := _TOKEN.match(typed.text, start):
         kind = str(match.lastgroup)
@@ -98,6 +99,8 @@ def _scan(typed: Typed) -> Iterator[Token]:
         if kind == "LETTER":
             letter, start = _letter(token.text, typed.text, start)
             token = replace(token, letter=letter)
+        elif kind == "PREFIX":
+            token = replace(token, is_spelt=line[token.place : token.place + 1] in "sS")
         elif kind == "LBAR":
             closes = bars > 0 and last in ENDS_OPERAND
             token, bars = replace(token, kind="RBAR" if closes else kind), bars + (-1 if closes else 1)
@@ -125,4 +128,4 @@ def tokens_of(line: str, decimal_mark: str = ".", names: Sequence[str] = ()) -> 
     typed = spelt(canonical(typed))
     if decimal_mark == ",":
         typed = typed.rewritten((r"(?<![\w^])(?<!N\()(\d+),(?=\d)", (1, ".")))
-    return _differentials(list(_scan(typed)))
+    return _differentials(list(_scan(typed, line)))

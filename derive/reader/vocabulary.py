@@ -76,7 +76,7 @@ _MATRICES: Mapping[str, Symbol] = {
     )
     for spelling in spellings
 }
-_MATRIX_FUNCTIONS = ("tr", "Tr", "trace", "Trace", "det", "inv", "solve", "transpose", "rank", "diag", "‖")
+_MATRIX_FUNCTIONS = ("tr", "Tr", "trace", "Trace", "det", "inv", "solve", "transpose", "rank", "‖")
 _CONSTANTS = "abcdgklmqwαγθλμABDKL"  # the letters that stand for something fixed, by custom
 _TEX = {sign: f"\\{name} " for name, sign in (GREEK | ACCENTS).items()}
 
@@ -116,7 +116,7 @@ class Vocabulary:
     tokens: tuple[Token, ...]  # all of the line, and of the chain that it continues
     own: Mapping[Letter, Symbol]
     notation: Notation
-    general_so_far: bool  # earlier lines were of the general model
+    general_so_far: bool | None  # earlier lines were of the general model
     of_likelihood: bool  # or about the likelihood
 
     def own_symbol(self, letter: Letter) -> Symbol | None:
@@ -166,20 +166,30 @@ class Vocabulary:
         shaped = any(symbol.shape for symbol in self.own_symbols) or self.has("b(i)", f"β{HAT}(i)")
         if shaped or self.has("'", *_MATRIX_FUNCTIONS) or any(token.letter.bold for token in self.tokens):
             return True
-        if bare & {"H", "I", "In", "Ip", "J", "M", "P"} or (self.has("[") and self.has(";")):
+        if bare & {"H", "H1", "I", "In", "Ip", "J", "M", "P"} or (self.has("[") and self.has(";")):
             return True
         rows = any(split(token.letter)[1] is not None for token in self.tokens)
         scalar = self.is_straight or self.has("Σ", "x", "a", "α", "α" + HAT) or rows
         vectors = {"X", "β", "β" + HAT, "C"} | ({"b", "e", "y", "Y", "ε"} if self.general_so_far else set())
-        random_x = self.has_moments and not self.has("β", "β" + HAT, "ε", "e") and not self.general_so_far
-        return not scalar and bool(bare & (vectors - {"X"} if random_x else vectors))
+        vectors -= {"β", "β" + HAT} if self.general_so_far is False else set()
+        return not scalar and not self.has_random_x and bool(bare & vectors)
 
     @cached_property
     def is_general(self) -> bool:
         if self.has_matrices or self.is_straight or self.has("x"):
             return self.has_matrices
         sizes = any(token.letter in (Letter("k"), Letter("p")) for token in self.tokens if token.letter not in self.own)
-        return self.general_so_far or sizes or self.has_deletion
+        return bool(self.general_so_far) or sizes or self.has_deletion
+
+    @cached_property
+    def has_random_x(self) -> bool:
+        """Whether X and Y are any random variables, as in Var(aX + Y)."""
+        is_bare = any(token.letter == Letter("X") for token in self.tokens)
+        return (
+            is_bare
+            and self.has_moments
+            and not (self.has("Σ", "β", "β" + HAT, "ε", "e") or self.is_straight or self.general_so_far)
+        )
 
     @cached_property
     def has_constants(self) -> bool:
@@ -234,8 +244,8 @@ class Vocabulary:
         key, row = split(letter)
         if key.stem in "xX" and not key.accents and row is not None and (letter.bold or not self.is_straight):
             return matrix.row.at(row)
-        if letter.subscript == "1" and spelling(key) in ("y" + BAR, "Y" + BAR, "H", "J", "M"):
-            return (_MATRICES.get(key.stem) if not key.accents else None or simple.ybar) * matrix.ones  # type: ignore[operator]
+        if spelling(letter) in (f"y{BAR}1", f"Y{BAR}1", "H1", "J1", "M1"):
+            return (simple.ybar if letter.accents else _MATRICES[letter.stem]) * matrix.ones
         if letter == Letter("S") and not self.has("√"):
             return matrix.Q
         if spelling(letter) in ("a", "B") and not self.has("A"):
@@ -264,7 +274,10 @@ class Vocabulary:
                 return named(("b" if is_estimate else "beta") + j)
             case Letter("s", "", subscript) if subscript.lower() in ("xx", "yy", "xy", "yx"):
                 total = named(_NUMBERS["S" + subscript.lower()])
-                return total / (n - 1) if self.has("sx", "sy") or choose(("s",), False, True) else total
+                is_total = self.has("sxx", "syy") and not self.has("1")
+                return (
+                    total if is_total or not (self.has("sx", "sy") or choose(("s",), False, True)) else total / (n - 1)
+                )
             case Letter("S", "", "") if self.has("∂", "d", "Σ") and not self.has("√", "n"):
                 return named("Q")
             case Letter("t", "", "") if self.has("β1", "b0", f"β{HAT}0") and not self.has("F"):
@@ -280,21 +293,25 @@ class Vocabulary:
             return simple.b1 if self.is_straight or self.has("α" + HAT, "α") else choose(("β",), simple.b1, origin.b1)
         return named("SST") / (n - 1) if written in ("MSt", "MSto", "MStot") else pi if written == "π" else None
 
+    @cached_property
+    def defines_rival(self) -> bool:
+        """In "let β̃ = Σwy" the weights are any weights, and not those of least squares."""
+        first = self.tokens[0].letter
+        return first.accents == TILDE and not self.own_symbol(first)
+
     def of_row(self, key: Letter, row: Index, choose: Choices) -> Term:
         if key.accents.endswith(BAR):
             column = self.meaning(replace(key, accents=key.accents[:-1], subscript="i"), choose, True)
             return define(OWN + spelling(key), tex_of(key), Sum(column) / n)
         is_predictor = isinstance(row, int) and row > 0 and key.stem in "xX" and self.has("Σ", "β2", "b2", f"β{HAT}2")
-        is_variable = (
-            key.stem == "X" and row is None and self.has_moments and not self.has("Σ") and not self.is_straight
-        )
+        is_variable = key.stem in "XY" and row is None and self.has_random_x
         if (name := _ROWS.get(spelling(key))) and not is_predictor and not is_variable:
             found = self.named(name)
             assert isinstance(found, Symbol)
             return found.at("i" if row is None else row)
         if key == Letter("μ") and row is not None:
             return _MEAN_RESPONSE.at(row)
-        if spelling(key) in ("c", "k", "w") and not self.has("β" + TILDE + "1", "b" + TILDE + "1", "β" + TILDE):
+        if spelling(key) in ("c", "k", "w") and not self.defines_rival:
             weight = replace(weights, tex=key.stem).at(row or "i")
             return weight if row is not None or choose(("constant", key), True, False) else self.unknown(key, None)
         return self.unknown(replace(key, subscript=str(row)), "i") if is_predictor else self.unknown(key, row)
