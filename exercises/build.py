@@ -75,7 +75,7 @@ class Batch:
 def variant_files(
     variants: Sequence[Variant], formats: Sequence[str], engine: str, moderated: bool = False
 ) -> dict[str, bytes]:
-    pages, sources, files = {}, {}, {}
+    pages, sources, files = {}, dict[str, str](), dict[str, bytes]()
     for variant in variants if set(formats) - set(PLATFORMS) else ():
         name = file_name(variant.student.id)
         pages[f"students/{name}"], pages[f"staff/memos/{name}"] = documents(variant)

@@ -63,7 +63,7 @@ def conclude(
     """The critical value, the decision, and what it means: `claim` completes "there is evidence that"."""
     critical = study.critical(family, alpha / 2 if tail == "two" else alpha, *df)
     yield State(critical)
-    names = {"level": percent(alpha), "claim": claim}
+    names: dict[str, object] = {"level": percent(alpha), "claim": claim}
     yield Decide(
         statistic,
         critical,

@@ -28,7 +28,9 @@ def new_point(study: Study) -> Words:
     names = model.variables(dataset)[1]
     if study.at and len(study.at) != len(names):
         raise InputError(f"at must give {len(names)} values, one for each of {', '.join(names)}.")
-    texts = study.at or study.choices.drawn("at", lambda dice: [_inside(dataset.data[name], dice) for name in names])
+    texts = list(study.at) or study.choices.drawn(
+        "at", lambda dice: [_inside(dataset.data[name], dice) for name in names]
+    )
     study.point = model.design_row(dataset, dict(zip(names, texts, strict=True)))
     clauses = []
     for variable, text in zip(study.story.predictors, texts, strict=True):

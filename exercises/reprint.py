@@ -18,7 +18,7 @@ def reprint(
     out = out or key.key_path(built).parent / "reprint"
     records = [key.find_variant(stored, id) for id in ids] or stored["variants"]
     text = json.dumps([stored["paper"], [(it["id"], it["name"]) for it in records]], ensure_ascii=False)
-    chosen, digests = choose_engine(engine, text) if "pdf" in wanted else "", {}
+    chosen, digests = choose_engine(engine, text) if "pdf" in wanted else "", folder.Digests()
     with folder.staging_for(out) as staging:
         for start in range(0, len(records), BATCH):
             variants = [key.recall(stored, record) for record in records[start : start + BATCH]]

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from math import erfc, sqrt
 from types import ModuleType
-from typing import Any, Literal
+from typing import Any, Literal, SupportsFloat, TypeVar
 
 from derive import formulas
 from derive.evaluate import evaluate
@@ -28,6 +28,7 @@ from exercises.spans import Span, hull, point
 from exercises.statistics import FLOATS, judged, supplied
 from exercises.story import Story
 
+Named = TypeVar("Named", bound=Symbol)
 LookUp = tuple[
     Family | Literal["Phi"], float, tuple[int, ...]
 ]  # in a table: the distribution, the area to the right, the df
@@ -97,9 +98,9 @@ class Study:
         if not condition and not self.sample.fixed:
             raise Unsuitable(otherwise)
 
-    def define(self, name: str, tex: str, formula: Term, check: float) -> Quantity:
+    def define(self, name: str, tex: str, formula: Term, check: SupportsFloat) -> Quantity:
         """A quantity that is not in the book, with its value by another route, from `judge`."""
-        return self._register(define(name, tex, formula), check)
+        return self._register(define(name, tex, formula), float(check))
 
     def measure(self, name: str, tex: str, of: Callable[[Any], Any], in_full: bool = False) -> Symbol:
         """A statistic with no formula in the memo. Both judges are asked `of`, as in `lambda fit: fit.C[1][1]`."""
@@ -158,15 +159,16 @@ class Study:
             return max(usual, exact_decimals(value) or 0)
         return usual
 
-    def _register(self, symbol: Any, check: float, value: Fraction | None = None) -> Any:
+    def _register(self, symbol: Named, check: float, value: Fraction | None = None) -> Named:
         """Two things that a question calls by one name are told apart by a prime."""
         name = symbol.name
         while name in self._defined and (
             self._defined[name] != replace(symbol, name=name) or value not in (None, self.values.get(name))
         ):
             name += "'"
-        self._defined[name], self._checks[name] = replace(symbol, name=name), float(check)
-        return self._defined[name]
+        own = symbol if name == symbol.name else replace(symbol, name=name)
+        self._defined[name], self._checks[name] = own, check
+        return own
 
     def _operand(self, node: Term) -> Fraction:
         name = name_of(node)

@@ -7,9 +7,10 @@ from typing import Any
 
 from derive.book import proofs
 from exercises import catalogue
-from exercises.catalogue import Level, Part
+from exercises.catalogue import Level
 from exercises.dice import Dice
 from exercises.errors import InputError
+from exercises.paper.files import parse, ready_made
 from exercises.paper.reading import read_paper
 from exercises.paper.variants import Sitting
 
@@ -32,40 +33,45 @@ class Candidate:
         return sum(marks for _, marks in self.marks.values())
 
 
-def _chain(parts: Sequence[Part], dice: Dice) -> list[Part]:
-    """Parts that work from one form of data, in the order that the course teaches them."""
-    lead = dice.choice(parts)
-    form = lead.given[0]
-    suited = [it for it in parts if form in it.given or "none" in it.given or (form == "raw" and not it.must_see)]
-    chosen = [lead]
-    for part in dice.shuffled(suited)[: dice.integer(0, 7)]:
-        agrees = all(not (part.shows and it.shows) or part.shows == it.shows for it in chosen)
-        if part not in chosen and agrees and sum("none" in it.given for it in (*chosen, part)) < 2:
-            chosen.append(part)
-    # Filling in what the question opens with comes first, and words that need no data last.
-    return sorted(
-        chosen, key=lambda it: (not (it.must_see and it.given == (form,)), "none" in it.given, parts.index(it))
-    )
+def _id(part: str | Table) -> str:
+    return part if isinstance(part, str) else str(part["id"])
 
 
-def _on_data(chain: Sequence[Part], dice: Dice) -> Candidate | None:
+def _models(chapter: int) -> list[Table]:
+    """The ready-made papers' questions on a chapter: chains of parts that a lecturer would set together."""
+    tables = [it for name, path in ready_made().items() for it in parse(path.read_text("utf-8"), name)["question"]]
+    return [
+        it for it in tables if {catalogue.find_part(_id(part), "").chapter for part in it.get("parts", ())} == {chapter}
+    ]
+
+
+def _abridged(model: Table, dice: Dice) -> Table:
+    """Its first part, which the rest build on, and some of the rest in their order."""
+    first, *rest = ({"id": part} if isinstance(part, str) else part for part in model["parts"])
+    share = dice.uniform(0.3, 1)
+    kept = [first, *(part for part in rest if dice.random() < share)]
+    plain = [{key: it for key, it in part.items() if key != "show_that"} for part in kept]
+    return model | {"parts": [part["id"] if len(part) == 1 else part for part in plain]}
+
+
+def _measured(table: Table, dice: Dice) -> Candidate:
     """A question's marks are found by working it, as they depend on what its earlier parts have found."""
-    table: Table = {"parts": [part.id for part in chain]}
-    try:
-        worked = Sitting(read_paper({"question": [table]}, "blueprint"), str(dice.random())).patterns[1]
-    except InputError:  # these parts cannot share their data
-        return None
+    worked = Sitting(read_paper({"question": [table]}, "blueprint"), str(dice.random())).patterns[1]
     restart = next((id for id in RESTARTS if id in table["parts"][:-2]), None)
     if worked.marks > LONG and restart:
         table["parts"][table["parts"].index(restart)] = {"id": restart, "show_that": True}
-    marks = {part.id: (part.level, it.marks) for part, it in zip(chain, worked.parts, strict=True)}
-    return Candidate(table, chain[0].chapter, marks)
+    kinds = [catalogue.find_part(part.id, "") for part in worked.parts]
+    marks = {kind.id: (kind.level, part.marks) for kind, part in zip(kinds, worked.parts, strict=True)}
+    return Candidate(table, kinds[0].chapter, marks)
 
 
 def _candidates(chapters: Sequence[int], dice: Dice, each: int, core: bool) -> Iterator[Candidate]:
+    """Once the core has failed to add up, any part may stand as a question of its own."""
     for chapter in chapters:
-        parts = [part for part in catalogue.parts().values() if part.chapter == chapter and part.core >= core]
-        yield from filter(None, (_on_data(_chain(parts, dice), dice) for _ in range(each)))
+        models, alone = _models(chapter), [part.id for part in catalogue.parts().values() if part.chapter == chapter]
+        tables = [_abridged(models[i % len(models)], dice) for i in range(each)]
+        tables += [{"parts": [id]} for id in dice.shuffled(alone)[: 0 if core else each]]
+        yield from (_measured(table, dice) for table in {repr(table): table for table in tables}.values())
 
 
 def _proofs(chapters: Sequence[int], core: bool) -> list[Candidate]:

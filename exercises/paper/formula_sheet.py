@@ -18,11 +18,11 @@ _TOO_PLAIN = {"xbar", "ybar", "dfR", "dfE", "dfT", "s", "MSR", "e", "t_b0", "t_b
 
 def formula_sheet(variant: Variant) -> tuple[doc.Block, ...]:
     derived: set[str] = set()
-    for question in variant.paper.questions:
-        if isinstance(question, Prove):
+    for asked in variant.paper.questions:
+        if isinstance(asked, Prove):
             from exercises.proofs import gives_away
 
-            derived |= gives_away(question.prove)
+            derived |= gives_away(asked.prove)
     groups: dict[str, dict[str, None]] = {}
     for question in variant.questions:
         if isinstance(question, WorkedQuestion):

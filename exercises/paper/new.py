@@ -54,8 +54,10 @@ def from_blueprint(chapters: Sequence[int], marks: int, seed: str) -> str:
     for table in questions(chapters, marks, seed):
         if "parts" in table:
             (parts := tomlkit.array()).extend(map(_entry, table["parts"]))
-            table = {"parts": parts.multiline(len(parts) > 3)}
-        page["question"].append(table)  # type: ignore[union-attr]
+            table = {name: _entry(it) for name, it in table.items() if name == "data"} | {
+                "parts": parts.multiline(len(parts) > 3)
+            }
+        page["question"].append(table)
     return tomlkit.dumps(page).replace('"test"\n', '"test"\n\n', 1)
 
 

@@ -45,7 +45,7 @@ class Problem:
         return [row for row in range(1, self.analysis.fit.n + len(gone) + 1) if row not in gone]
 
     def to_json(self) -> dict[str, Any]:
-        found = self.analysis.to_json() | {"rows_left_out": list(self.left_out)}
+        found: dict[str, Any] = self.analysis.to_json() | {"rows_left_out": list(self.left_out)}
         if self.from_sums:
             undefined = {name: why for name, why in found["undefined"].items() if name not in BY_ROW}
             found |= dict.fromkeys(BY_ROW) | {"undefined": undefined | dict.fromkeys(BY_ROW, "It needs the raw data.")}
@@ -90,10 +90,11 @@ def problem(
     if (data is None) == (sums is None):
         raise InputError("Give a data file, or else --sums such as n=8,x=184,y=160,xx=4580,yy=3624,xy=4059.")
     course = replace(course or Course(), tables=False)
-    if sums is not None:
+    left_out: tuple[int, ...]
+    if data is None:
         if model or select:
             raise InputError("Typed sums describe one straight line, so they take no --model or --select.")
-        source, dataset, left_out = "summary sums", dataset_with(assignments(sums, "--sums", "n=8,x=184")), ()
+        source, dataset, left_out = "summary sums", dataset_with(assignments(sums or "", "--sums", "n=8,x=184")), ()
     else:
         table = _table(data)
         source, (dataset, left_out) = Path(table.name).name, read_dataset(table, model)
