@@ -102,7 +102,7 @@ def _chain(step: Calculation, setter: Typesetter) -> doc.Chain:
     reason: Rich = (blank,) if (blank := setter.blanks.get(name_of(step.quantity))) else ()
     if step.mistaken:
         wrong = Math(setter.as_math(step.value))
-        lines = [doc.Line(Math(f"{working}= {result}"), unit, ("the student has ", wrong), step.ticks[:-1])]
+        lines = [doc.Line(Math(f"{working}= {result}"), unit, ("go on from ", wrong), step.ticks[:-1])]
     elif len(step.ticks) > 1 and working:
         lines = [doc.Line(Math(working.rstrip()), (), reason, step.ticks[:-1])]
         lines.append(doc.Line(Math(f"= {result}"), unit, (), step.ticks[-1:]))

@@ -95,10 +95,8 @@ def _shape(parts: Sequence[Part], wanted: Shape | None) -> Shape:
             return shape
     shape = wanted or pickiest.shapes[0]
     misfit = next(part for part in parts if shape not in part.shapes)
-    raise InputError(
-        f"{misfit.id} needs {misfit.shapes[0]} data and {'the data are' if wanted else f'{pickiest.id} needs'} {shape}, "
-        "so they cannot go together. Set it in a question of its own."
-    )
+    other = f"the data are {shape}" if wanted else f"{pickiest.id} needs {shape} data"
+    raise InputError(f"{misfit.id} needs {misfit.shapes[0]} data, but {other}. Set it in a question of its own.")
 
 
 def _order(request: Request, parts: Sequence[Part], dice: Dice) -> Order:

@@ -96,7 +96,7 @@ VERIFIED = (
     "In every version, each number was computed exactly and again in floating point by a QR decomposition. "
     "A disagreement would have stopped the build.",
     "Each line of arithmetic was worked from the digits that it prints, and gives the result that it prints.",
-    "Every version has the same parts, marks and sample size. Drawn data were drawn again if a verdict lay near its limit.",
+    "Every version has the same parts, marks and sample size. Data were drawn again if a verdict lay near its limit.",
     "A proved step holds for every sample size, from the reasons that it cites. A tested step held on exact random "
     "instances. A cited step rests on a named theorem.",
     "Answers in words come from templates that the numbers choose between. Their wording, and questions in the "

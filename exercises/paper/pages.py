@@ -20,8 +20,9 @@ MINUTES_A_MARK = 1.8
 def rounding_rule(course: Course) -> str:
     final = course.final_rounding
     return (
-        f"Keep at least {course.decimals} decimals in your working, and {course.decimals} significant digits in a small "
-        f"number. A final answer may be rounded to {final.decimals} decimals, if {final.significant} significant digits remain."
+        f"Keep at least {course.decimals} decimals in your working, and {course.decimals} significant digits in a "
+        f"small number. A final answer may be rounded to {final.decimals} decimals, if {final.significant} "
+        "significant digits remain."
     )
 
 

@@ -42,7 +42,7 @@ def _other_proof(
 def make_parallel(
     paper: Paper, tables: Sequence[MutableMapping[str, Any]], told: Collection[str], seed: str
 ) -> Iterator[int]:
-    """Change each question's table, and yield the number of any that has to stay. `told` are the first paper's stories."""
+    """Change each question's table, and yield the number of any that must stay. `told` are the first's stories."""
     used = [*told, *(it.story.id for it in paper.questions if isinstance(it, Request) and it.story)]
     ids = {number: it.prove for number, it in enumerate(paper.questions, 1) if isinstance(it, Prove)}
     first = list(ids.values())

@@ -57,14 +57,14 @@ def _fit(found: Analysis, course: Course) -> Iterator[str]:
         return digits(value, course)
 
     fit, uncentred = found.fit, " (uncentred)" * (not found.fit.design.intercept)
-    yield f"SSE = {shown(found.sse)}; MSE = {shown(found.mse)}; s = {shown(found.residual_sd)}, on {fit.df} degrees of freedom."
+    yield f"SSE = {shown(found.sse)}; MSE = {shown(found.mse)}; s = {shown(found.residual_sd)}, on {fit.df} df."
     yield f"R²{uncentred} = {shown(found.r_squared)}; adjusted R² = {shown(found.adjusted_r_squared)}."
     p = p_digits(found.f_p_value, course)
-    yield f"F = {shown(found.f_statistic)} on {fit.k} and {fit.df} degrees of freedom; p {p if p[0] == '<' else '= ' + p}."
+    yield f"F = {shown(found.f_statistic)} on {fit.k} and {fit.df} df; p {p if p[0] == '<' else '= ' + p}."
     if found.at is not None:
         mean, new = (" to ".join(map(shown, it)) for it in (found.mean_response_interval, found.prediction_interval))
         at = ", ".join(f"{name} = {text}" for name, text in found.at.items())
-        yield f"At {at} the fitted value is {shown(found.prediction)}: the mean lies from {mean}, and a new value from {new}."
+        yield f"At {at} the fit is {shown(found.prediction)}: the mean lies from {mean}, and a new value from {new}."
     if found.selected is not None:
         yield f"{str(found.method).capitalize()} selection chooses {', '.join(found.selected) or 'no predictor'}."
 

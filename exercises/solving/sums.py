@@ -1,4 +1,4 @@
-"""Typed summary sums. Rows are made up to have just those sums, so that both judges can fit them as they do any data."""
+"""Typed summary sums. Rows are made up to have just those sums, so that both judges can fit them like any data."""
 
 import re
 from collections.abc import Mapping

@@ -37,32 +37,34 @@ def state_assumptions(study: Study) -> Iterator[Step]:
         "The errors have the same variance ${{ sigma }}^2$, so the {{ response }} is equally spread at every $x$.",
         "The errors are independent, so the {{ response }} of one {{ case }} tells nothing of how far another's lies "
         "from its mean.",
-        "The errors are normal, so each {{ y }} is normal. The {{ y }} are not identically distributed: their means differ.",
+        "The errors are normal, so each {{ y }} is normal. The {{ y }} are not identically distributed, as their "
+        "means differ.",
     ):
         yield Say(assumption, 2)
 
 
-def two_digits(value: Fraction) -> Fraction:
-    unit = Fraction(10) ** -(leading_zeros(value) + 2)
-    return rounded(value / unit, 0).value * unit
+def supposed(study: Study, name: str, near: Fraction) -> Fraction:
+    """A round number for the question to state. It is kept, so that it stays put when a memo is reworked."""
+    unit = Fraction(10) ** -(leading_zeros(near) + 2)
+    return Fraction(study.choices.drawn(f"supposed {name}", lambda _: str(rounded(near / unit, 0).value * unit)))
 
 
 @part(1, "none", core=False)
 def model_probability(study: Study) -> Iterator[Step]:
     """The distribution of y at a given x, and a tail probability."""
     # Believable parameters, kept well away from the estimates that another part may ask for.
-    slope = two_digits(study[b1] * study.choices.for_student("true slope", [7, 8, 12, 13]) / 10)
-    at = study.let("x_star", "x", two_digits(study[xbar]))
-    true1, true0 = study.let("beta1", beta1.tex, slope), two_digits(study[ybar] - slope * study[xbar])
-    spread = study.let("sigma", sigma.tex, two_digits(study[s] * Fraction(5, 4)))
+    slope = supposed(study, "beta1", study[b1] * study.choices.for_student("true slope", [7, 8, 12, 13]) / 10)
+    at = study.let("x_star", "x", supposed(study, "x", study[xbar]))
+    true1, true0 = study.let("beta1", beta1.tex, slope), supposed(study, "beta0", study[ybar] - slope * study[xbar])
+    spread = study.let("sigma", sigma.tex, supposed(study, "sigma", study[s] * Fraction(5, 4)))
     centre = float(true0) + float(slope) * study.check(at)
     mean = study.define("mu", "E(Y)", study.let("beta0", beta0.tex, true0) + true1 * at, centre)
     tenths = study.choices.for_student("z", range(4, 23))
     bound = study.let("bound", "y", study[mean] + study[spread] * tenths / 10)
     yield Ask(
         "Suppose that the model holds with ${{ beta0 }} = {{ a }}$, ${{ beta1 }} = {{ b }}$ and normal errors with "
-        "${{ sigma }} = {{ c }}$. Give the distribution of the {{ response }} $Y$ when the {{ predictor }} is {{ at }}, "
-        "and the probability that it then exceeds {{ bound }}.",
+        "${{ sigma }} = {{ c }}$. Give the distribution of the {{ response }} $Y$ when the {{ predictor }} is "
+        "{{ at }}, and the probability that it then exceeds {{ bound }}.",
         a=true0, b=Value(true1), c=Value(spread),
         at=Value(at, study.sample.variables[1].unit), bound=Value(bound, study.story.response.unit),
     )  # fmt: skip

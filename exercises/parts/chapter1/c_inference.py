@@ -24,7 +24,7 @@ from derive.formulas.simple import (
 from derive.term import Num, Symbol, sqrt
 from exercises.catalogue import part
 from exercises.inference import Alpha, Confidence, alpha_of, number, percent, t_interval, t_statistic, t_test
-from exercises.parts.chapter1.a_model import two_digits
+from exercises.parts.chapter1.a_model import supposed
 from exercises.points import new_point
 from exercises.steps import Ask, Need, Remark, Say, State, Step, Tail, Use, Value, Work
 from exercises.study import Study
@@ -44,7 +44,7 @@ def null_of(study: Study, null: Null, estimate: Symbol, se: Symbol) -> Num:
     if null != "stated":
         return number(null)
     errors = study.choices.for_student(f"null {estimate.name}", [-4, -1, 1, 4])
-    value = two_digits(study[estimate] + errors * study[se])
+    value = supposed(study, estimate.name, study[estimate] + errors * study[se])
     study.require(value not in (0, study[estimate]), "the stated value is zero, or is the estimate itself")
     return number(value)
 
@@ -52,7 +52,7 @@ def null_of(study: Study, null: Null, estimate: Symbol, se: Symbol) -> Num:
 @part(1, "ss")
 def slope_distribution(study: Study) -> Iterator[Step]:
     """The sampling distribution of the slope."""
-    spread = study.let("sigma", sigma.tex, two_digits(study[s] * Fraction(5, 4)))
+    spread = study.let("sigma", sigma.tex, supposed(study, "sigma", study[s] * Fraction(5, 4)))
     yield Ask(
         "State the distribution of {{ b1 }} when the errors are normal. Find its standard deviation if "
         "${{ sigma }} = {{ spread }}$, and its standard error if {{ sigma }} is unknown.",

@@ -73,7 +73,8 @@ def anova_f_test(study: Study, alpha: Alpha = None) -> Iterator[Step]:
     alpha = alpha or study.course.alpha
     claim = Say("the mean {{ response }} changes linearly with the {{ predictor }}")
     yield Ask(
-        "Use an $F$ test at the {{ level }} level to decide whether {{ claim }}. How large is the slope's $t$ statistic?",
+        "Use an $F$ test at the {{ level }} level to decide whether {{ claim }}. How large is the slope's $t$ "
+        "statistic?",
         level=percent(alpha),
         claim=claim,
     )

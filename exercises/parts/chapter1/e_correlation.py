@@ -26,7 +26,8 @@ def association(study: Study) -> Words:
     if size < 0.3:
         return Say("little or no linear association between the {{ predictor }} and the {{ response }}")
     return Say(
-        "a {{ strength }} {{ sign }} linear association: the {{ response }} tends to {{ move }} as the {{ predictor }} rises",
+        "a {{ strength }} {{ sign }} linear association: the {{ response }} tends to {{ move }} as the "
+        "{{ predictor }} rises",
         strength="strong" if size >= 0.8 else "moderate" if size >= 0.5 else "weak",
         sign="positive" if study[r] > 0 else "negative",
         move="rise" if study[r] > 0 else "fall",

@@ -110,8 +110,8 @@ def reverse_regression(study: Study) -> Iterator[Step]:
     design = study.fit.design
     reverse = Judge(replace(design, response=design.predictors[0], predictors=(design.response,)))
     yield Ask(
-        r"Find the least-squares line $\hat x = d_0 + d_1 y$ for predicting the {{ predictor }} from the {{ response }}. "
-        "Obtain $r$ from the slopes of the two lines, and say where the lines cross."
+        r"Find the least-squares line $\hat x = d_0 + d_1 y$ for predicting the {{ predictor }} from the "
+        "{{ response }}. Obtain $r$ from the slopes of the two lines, and say where the lines cross."
     )
     yield Work(slope := study.define("d1", "d_1", SSxy / SSy, reverse.b[1]), 1)
     yield Work(study.define("d0", "d_0", xbar - slope * ybar, reverse.b[0]), 1)
