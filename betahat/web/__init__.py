@@ -22,16 +22,16 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def serve(host: str = "127.0.0.1", port: int = 8000, browser: bool = False) -> None:
     """Until interrupted. Port 0 is any that is free."""
-    import waitress
+    from waitress.server import create_server
 
     from betahat.web import limits
-    from betahat.web.app import create_app
+    from betahat.web.app import create_app, warm_up
     from betahat.web.workers import Workers
 
-    with _listen(host, port) as listener, closing(Workers()) as workers:
+    with _listen(host, port) as listener, closing(Workers(warm_up)) as workers:
         bound, port = listener.getsockname()[:2]
         private, everywhere = ip_address(bound).is_loopback, ip_address(bound).is_unspecified
-        server = waitress.create_server(
+        server = create_server(
             create_app(workers, own_names={host.lower(), "localhost"} if private else None),
             sockets=[listener],
             threads=workers.places + 8,  # those who wait for a worker can never hold them all

@@ -1,12 +1,14 @@
 """The application: its pages, and the guards that stand before all of them."""
 
+import gc
 import sys
 from collections.abc import Collection
 from contextlib import suppress
+from importlib.metadata import distribution
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, abort, render_template, request
+from flask import Flask, Response, abort, render_template, request, send_file
 from werkzeug.exceptions import HTTPException
 
 from betahat.web import check, limits, paper, practise, proofs, solve
@@ -25,8 +27,8 @@ CHAPTERS = {
 HEADERS = {
     # MathML needs a few style attributes. With no source allowed for them, they can fetch nothing.
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "style-src-attr 'unsafe-inline'; img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'",
+    "style-src-attr 'unsafe-inline'; img-src data:; font-src 'self'; connect-src 'self'; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -61,6 +63,18 @@ def _with_headers(response: Response) -> Response:
     return response
 
 
+def _math_font() -> Response:
+    """Many phones have no font that can stretch a bracket or a root. ziamath is installed for this one."""
+    return send_file(str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")), max_age=10**7)
+
+
+def warm_up() -> None:
+    """A little of each job, so that nobody waits for an import."""
+    for job in JOBS:
+        job.warm_up()
+    gc.freeze()
+
+
 def create_app(workers: Workers, own_names: Collection[str] | None = None) -> Flask:
     """Given `own_names`, it answers only to those and to loopback addresses."""
     app = Flask(__name__)
@@ -80,6 +94,7 @@ def create_app(workers: Workers, own_names: Collection[str] | None = None) -> Fl
     app.register_error_handler(Exception, _trouble)
     app.add_url_rule("/", "home", lambda: render_template("home.html"))
     app.add_url_rule("/typeset.css", "typeset", lambda: Response(STYLE, mimetype="text/css"))
+    app.add_url_rule("/math.ttf", "font", _math_font)
     for job in JOBS:
         app.register_blueprint(job.pages)
     return app

@@ -1,5 +1,6 @@
 """Practise: a fresh question, marked with follow-through, and then its memo."""
 
+import re
 import secrets
 from dataclasses import dataclass
 from functools import partial
@@ -27,6 +28,7 @@ class Entry:
     mark: Mark
     label: Markup
     spoken: str  # not every screen reader finds a field's name in MathML
+    advice: Markup
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,19 @@ class Part:
     memo: Markup
 
 
+def _advice(mark: Mark, marks: list[Mark]) -> Markup:
+    """The page shows no field's name, so an earlier answer goes by its symbol."""
+    symbols = {it.field: doc.Math(it.label) for it in marks}
+    names = "|".join(map(re.escape, sorted(symbols, key=len, reverse=True)))
+    return inline(tuple(symbols.get(piece, piece) for piece in re.split(f"({names})", mark.advice)))
+
+
 def _part(part: doc.Part, marks: list[Mark], with_memo: bool) -> Part:
     own = [mark for mark in marks if mark.field.startswith(f"{part.number}.")]
     return Part(
         part.marks or 0,
         typeset(block for block in part.blocks if not isinstance(block, doc.Answer)),
-        [Entry(mark, inline(label(mark)), rich_to_text(label(mark))) for mark in own],
+        [Entry(mark, inline(label(mark)), rich_to_text(label(mark)), _advice(mark, marks)) for mark in own],
         typeset(block for block in part.blocks if isinstance(block, doc.Answer)) if with_memo else Markup(),
     )
 

@@ -15,8 +15,7 @@ from derive.printing import unicode
 from derive.proof import Proof
 from exercises.errors import InputError
 from exercises.proofs.board import Board
-from exercises.proofs.pages import legend
-from exercises.proofs.pages import page
+from exercises.proofs.pages import legend, page
 from render import document as doc
 from render.html import Writer
 

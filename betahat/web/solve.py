@@ -14,6 +14,7 @@ from exercises.selection import Method
 from exercises.settings import convert
 from exercises.solving import Problem, problem
 from exercises.tables import Table, read_number
+from render.document import Contents
 from render.pdf import engine_for
 
 pages = Blueprint("solve", __name__)
@@ -42,7 +43,7 @@ def _posed(cells: Cells | None, form: Form) -> Problem:
         raise InputError("Paste cells or choose a file; or else give summary sums, and leave the cells empty.")
     method = select and convert(select, Method, "Selection")
     enter, remove, alpha = (_level(form, name) for name in ("enter", "remove", "alpha"))
-    return problem(cells and _table(cells), model, sums, at, method or None, enter, remove, alpha)
+    return problem(_table(cells) if cells else None, model, sums, at, method or None, enter, remove, alpha)
 
 
 def echoed(cells: Cells) -> dict[str, Any]:
@@ -53,7 +54,7 @@ def echoed(cells: Cells) -> dict[str, Any]:
 
 def solved(cells: Cells | None, form: Form) -> dict[str, Any]:
     solution = _posed(cells, form).solution()
-    return {"heading": solution.title, "model": solution.subtitle, "solution": typeset(solution.blocks)}
+    return {"heading": solution.title, "model": solution.subtitle, "solution": typeset((Contents(), *solution.blocks))}
 
 
 def printed(cells: Cells | None, form: Form, format: str) -> Download:

@@ -1,7 +1,6 @@
 """A worker's own side: it takes pickled jobs from the server, and ends when the server does."""
 
 import _thread
-import gc
 import os
 import pickle
 import signal
@@ -12,7 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager, suppress
 from threading import Event, Thread
 from time import process_time
-from typing import Any, BinaryIO
+from types import FrameType
+from typing import Any
 
 from betahat.web import limits
 from betahat.web.workers import Expensive, Fault
@@ -29,16 +29,17 @@ def _allowed(seconds: float | None) -> Iterator[None]:
     """Breaks off what it encloses after so much CPU time. Windows has no timer signal, so a thread keeps watch."""
     done, start = Event(), process_time()
 
-    def interrupt(*_: object) -> None:
-        if not done.is_set():
+    def interrupt(_: int, frame: FrameType | None) -> None:
+        is_importing = any("importlib" in it.f_code.co_filename for it, _ in traceback.walk_stack(frame))
+        if not done.is_set() and not is_importing:  # half a module would spoil later jobs
             raise _Spent
 
     def watch() -> None:
         while seconds and not done.wait(0.05):
             if process_time() - start > seconds:
-                return _thread.interrupt_main(signal.SIGTERM)
+                _thread.interrupt_main(signal.SIGINT)
 
-    signal.signal(signal.SIGTERM, interrupt)
+    signal.signal(signal.SIGINT, interrupt)
     Thread(target=watch, daemon=True).start()
     try:
         yield
@@ -64,7 +65,6 @@ def _outcome(job: Callable[[], Any], allowance: float | None) -> Any:
 
 
 def _confine(niceness: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server
     if sys.platform != "win32":
         import resource
 
@@ -73,29 +73,14 @@ def _confine(niceness: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (limits.MEMORY_BYTES,) * 2)
 
 
-def _warm_up() -> None:
-    """Nobody waits for an import, and none is broken off half done."""
-    from betahat.web.app import JOBS
-
-    for job in JOBS:
-        _outcome(job.warm_up, None)
-    gc.freeze()
-
-
-def _send(value: object, pipe: BinaryIO) -> None:
-    pickle.dump(value, pipe)
-    pipe.flush()
-
-
 def main() -> None:
     pipe, sys.stdout = sys.stdout.buffer, sys.stderr
     _confine(int(sys.argv[1]))
-    _warm_up()
     with tempfile.TemporaryDirectory(prefix="betahat-") as folder, chdir(folder), suppress(EOFError, BrokenPipeError):
         tempfile.tempdir = folder  # the server removes it, should it have to kill this process
-        _send(folder, pipe)
         while True:
-            _send(_outcome(*pickle.load(sys.stdin.buffer)), pipe)
+            pickle.dump(_outcome(*pickle.load(sys.stdin.buffer)), pipe)
+            pipe.flush()
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -36,18 +37,19 @@ class Fault(RuntimeError):
     """A job failed by our own fault. The message says where, and quotes nothing that was typed."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Lane:
     workers: int
     places: int  # jobs that may be running or waiting
     deadline: float  # seconds, for the wait and again for the work
     allowance: float | None = None  # seconds of CPU, after which a job is broken off without loss of its worker
     niceness: int = 0
+    warm: bool = True  # its workers warm up before their first job
 
 
-QUICK = Lane(workers=3, places=60, deadline=10, allowance=0.3)
+QUICK = Lane(workers=3, places=60, deadline=20, allowance=0.3)
 SLOW = Lane(workers=2, places=12, deadline=30, niceness=5)
-BUILDS = Lane(workers=2, places=4, deadline=240, niceness=10)
+BUILDS = Lane(workers=2, places=4, deadline=240, niceness=10, warm=False)
 MEMORY = 600  # seconds, from a worker's first job until it is replaced
 
 
@@ -62,24 +64,24 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,
+            process_group=0,
         )
 
-    def receive(self) -> Any:
-        assert self.process.stdout
+    def exchange(self, job: Callable[[], Any], allowance: float | None = None) -> Any:
+        """What the job returns or raises."""
+        assert self.process.stdin and self.process.stdout
+        pickle.dump((job, allowance), self.process.stdin)
+        self.process.stdin.flush()
         return pickle.load(self.process.stdout)
 
     def call(self, job: Callable[[], Any]) -> Any:
-        """What the job returns or raises. The pipe breaks if the deadline passes."""
-        assert self.process.stdin
+        """The pipe breaks if the deadline passes."""
         self.first_used = min(self.first_used, monotonic())
         alarm = Timer(self.lane.deadline, self.kill)
         alarm.daemon = True
         alarm.start()
         try:
-            pickle.dump((job, self.lane.allowance), self.process.stdin)
-            self.process.stdin.flush()
-            return self.receive()
+            return self.exchange(job, self.lane.allowance)
         finally:
             alarm.cancel()
 
@@ -99,8 +101,16 @@ class Worker:
 
 
 class Workers:
-    def __init__(self, quick: Lane = QUICK, slow: Lane = SLOW, builds: Lane = BUILDS, memory: float = MEMORY) -> None:
+    def __init__(
+        self,
+        warm_up: Callable[[], object],
+        quick: Lane = QUICK,
+        slow: Lane = SLOW,
+        builds: Lane = BUILDS,
+        memory: float = MEMORY,
+    ) -> None:
         self.quick, self.slow, self.builds = lanes = (quick, slow, builds)
+        self._warm_up = warm_up
         self.places = sum(lane.places for lane in lanes)
         self._room = {lane: BoundedSemaphore(lane.places) for lane in lanes}
         self._idle = {lane: LifoQueue[Worker]() for lane in lanes}
@@ -119,8 +129,10 @@ class Workers:
                     if self._closed.is_set():
                         return
                     self._living.add(worker := Worker(lane))
-                with suppress(EOFError, ValueError):  # it was closed as it warmed up
-                    worker.folder = worker.receive()
+                with suppress(EOFError, OSError, ValueError):  # it was closed as it started
+                    worker.folder = worker.exchange(tempfile.gettempdir)
+                    if lane.warm:
+                        worker.exchange(self._warm_up)
                     self._idle[lane].put(worker)
 
         Thread(target=start, daemon=True).start()
