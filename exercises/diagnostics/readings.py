@@ -101,9 +101,10 @@ def normality(study: Study) -> tuple[Words, Words]:
     if is_plain(study, "outlier"):
         look = Say("The point at one end lies far from the line that the others follow.")
         return look, Say("That residual is too large for normal errors, and its observation should be investigated.")
-    study.require(abs(straightness - least) > 0.15 * (1 - least), "the normal plot would be hard to read")
+    study.require(not -0.1 < (straightness - least) / (1 - least) < 0.35, "the normal plot would be hard to read")
     if straightness < least:
-        return Say("The points stray from a straight line."), Say("The errors do not appear to be normal.")
+        cause = ", though unequal variance can cause this" * is_plain(study, "funnel")
+        return Say("The points stray from a straight line."), Say(f"The errors do not appear to be normal{cause}.")
     return Say("The points lie close to a straight line."), Say(
         "There is no reason to doubt that the errors are normal."
     )

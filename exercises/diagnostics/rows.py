@@ -9,7 +9,7 @@ import numpy as np
 
 from derive.formulas.multiple import e, h
 from derive.term import Symbol, Term
-from exercises.diagnostic_plots import cooks_distances
+from exercises.diagnostic_plots import cooks_distances, leverage_limit
 from exercises.errors import InputError
 from exercises.forms.data import stated
 from exercises.generate.patterns import Patterns
@@ -22,7 +22,8 @@ Aspect: TypeAlias = Literal["influence", "leverage", "outlier"]
 ASPECTS: tuple[Aspect, ...] = ("influence", "leverage", "outlier")
 Row: TypeAlias = int | None  # an option: by default the row most worth examining
 MOST_COLUMNS, EXTREME_ROWS = 9, 8
-_HEADINGS = {"x": "values of $x$", "e": "residuals", "h": "leverages"}
+NEAR = 0.07  # to a cut-off, in proportion
+_HEADINGS = {"e": "residuals", "h": "leverages"}
 
 
 @lru_cache(maxsize=4)
@@ -63,10 +64,15 @@ def checked_predictor(study: Study, predictor: int | None, otherwise: int) -> in
 
 
 def undisputed(study: Study, by: Aspect, *aspects: Aspect) -> int:
-    """The leading row by one aspect, among those on which textbooks agree in the others."""
-    rows = ranked(study, by)
-    agreed = (row for row in rows if not any(0 < score(study, aspect, row) < 1 for aspect in aspects))
-    return next(agreed, rows[0])
+    """The leading row by one aspect, among those on which textbooks agree in the others.
+
+    The leader itself is not passed over if it is influential, or the lecturer's own.
+    """
+    first, *_ = rows = ranked(study, by)
+    near = np.abs(study.judge.h / float(leverage_limit(study)) - 1) < NEAR  # where the ends of a long, even table lie
+    agreed = (row for row in rows if not near[row - 1] and not any(0 < score(study, it, row) < 1 for it in aspects))
+    stays = study.sample.fixed or score(study, "influence", first) >= 1
+    return study.choices.drawn(f"row by {by}", lambda _: first if stays else next(agreed, first))
 
 
 def suspect(study: Study, row: Row = None) -> int:

@@ -52,18 +52,22 @@ def residual_plot(study: Study, against: Literal["x", "fitted"] = "x") -> Iterat
     yield from hints(study, *AGAINST_X)
 
 
-def _shuffled_patterns(study: Study, name: str) -> list[str]:
-    return study.choices.drawn(name, lambda dice: dice.shuffled(READINGS))
+def _shuffled_patterns(study: Study, but: str) -> list[str]:
+    return [it for it in study.choices.drawn("patterns", lambda dice: dice.shuffled(READINGS)) if it != but]
+
+
+def _own_patterns(study: Study) -> list[str]:
+    """Drift shows only in time order, so that plot is kept for when there is nothing else to see."""
+    found = seen(study, *AGAINST_X)
+    return seen(study, "drift") if found == ["clean"] else found
 
 
 @part(2, "plot", "interpretation", shows=("curvature", "funnel", "outlier", "clean"))
 def residual_patterns(study: Study, count: Count = 3) -> Iterator[Step]:
     """Name each plot's pattern, the assumption and a remedy."""
-    own, first = seen(study, *AGAINST_X), plots.residuals_against(study, 1)
-    if own == ["clean"] and seen(study, "drift") == ["drift"]:
-        own, first = ["drift"], plots.residuals_in_order(study)
-    unseen = [pattern for pattern in _shuffled_patterns(study, "patterns") if pattern not in own[:1]]
-    others = [specimen(study, pattern) for pattern in unseen[: count - 1]]
+    own = _own_patterns(study)
+    first = plots.residuals_in_order(study) if own == ["drift"] else plots.residuals_against(study, 1)
+    others = [specimen(study, pattern) for pattern in _shuffled_patterns(study, own[0])[: count - 1]]
     yield Ask(
         "Plot A shows the residuals of the line fitted to these data.{% if others %} The other{{ rest }} from "
         "{{ source }}. For each plot, n{% else %} N{% endif %}ame the pattern, say which assumption, if any, it calls "
@@ -84,7 +88,11 @@ def residual_patterns(study: Study, count: Count = 3) -> Iterator[Step]:
 @part(2, "none", "recall")
 def sketch_pattern(study: Study, count: Count = 2) -> Iterator[Step]:
     """Sketch the plot that a given violation would give."""
-    chosen = sorted(_shuffled_patterns(study, "sketches"), key=lambda pattern: pattern == "clean")[:count]
+    if "residual-patterns" in study.parts:  # its plots must not be there to copy
+        own = _own_patterns(study)[0]
+        chosen = [*reversed(_shuffled_patterns(study, own)), own][:count]
+    else:
+        chosen = [*_shuffled_patterns(study, "clean"), "clean"][:count]
     causes = [Say(READINGS[pattern].cause) for pattern in chosen]
     lead = "Sketch, with labelled axes, the residual plot that you would expect if"
     if count == 1:

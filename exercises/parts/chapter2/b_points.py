@@ -123,7 +123,7 @@ def cooks_distance_simple(study: Study, row: Row = None) -> Iterator[Step]:
 
 
 def _marked(study: Study, row: int, *curves: Curve) -> Plot:
-    plot, at = plots.scatter(study, plots.fitted_line(study.fit), *curves), (study[x.at(row)], study[y.at(row)])
+    plot, at = plots.scatter(study, *curves), (study[x.at(row)], study[y.at(row)])
     return replace(plot, layers=(*plot.layers, Label((float(at[0]), float(at[1])), str(row))))
 
 
@@ -131,11 +131,12 @@ def _classify_by_eye(study: Study, row: int) -> Iterator[Step]:
     scores = {aspect: score(study, aspect, row) for aspect in ASPECTS}
     influential, remote, outlying = (scores[aspect] >= 1 for aspect in ASPECTS)
     yield Ask(
-        "Observation {{ row }} is marked on this plot of the data and the fitted line. Say, with reasons, whether it "
+        "Observation {{ row }} is marked on this plot of the data. Say, with reasons, whether it "
         "is an outlier in $y$, has high leverage, or is influential. What should be done about it?",
         row=row,
     )
-    yield OnSheet(Draw([_marked(study, row)]))
+    line = plots.fitted_line(study.fit)
+    yield OnSheet(Draw([_marked(study, row, *[line] * ("draw-fitted-line" not in study.parts))]))
     yield Say(
         "{% if outlying %}It is an outlier: it lies much farther from the line than the others do."
         "{% elif influential %}Its residual does not mark it as an outlier, but only because it has pulled the line "
@@ -160,7 +161,9 @@ def _classify_by_eye(study: Study, row: int) -> Iterator[Step]:
     yield influence.overall_verdict(outlying, remote, influential)
     if study[h.at(row)] < 1:
         ends, rest = plots.across(study.fit), study.fit.without(row)
-        yield Draw([_marked(study, row, Curve(plots.pairs(ends, [rest.predict([end]) for end in ends]), "dashed"))])
+        yield Draw(
+            [_marked(study, row, line, Curve(plots.pairs(ends, [rest.predict([end]) for end in ends]), "dashed"))]
+        )
         yield Remark("The dashed line is fitted without observation {{ row }}.", row=row)
     if doubtful := [aspect for aspect in ASPECTS if UNCLEAR < scores[aspect] < 1]:
         yield Remark(

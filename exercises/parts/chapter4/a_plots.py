@@ -129,8 +129,10 @@ def _read_added_variable(study: Study, j: int) -> Iterator[Step]:
         "not, and belongs in the model.{% else %}The trend is slight beside the scatter, so {{ letter }} adds little "
         "to the rest.{% endif %}",
         1,
-        clear=_p_value(study, j) < study.course.alpha, way="rising" if study[estimate(j)] > 0 else "falling", letter=letter,
-    )  # fmt: skip
+        clear=_p_value(study, j) < study.course.alpha,
+        way="rising" if study[estimate(j)] > 0 else "falling",
+        letter=letter,
+    )
     if _is_borderline(study, j):
         study.require(False, "the added-variable plot would be hard to read")
         yield Remark("The trend is borderline: accept either verdict, with a reason.")

@@ -17,7 +17,7 @@ from derive.formulas.diagnostics import (
 )
 from derive.formulas.multiple import C, e, h, p
 from derive.formulas.simple import n
-from derive.term import Matrix, Symbol, Term, sqrt, total
+from derive.term import Matrix, Quantity, Symbol, Term, sqrt, total
 from exercises.catalogue import part
 from exercises.diagnostics import influence, rules
 from exercises.diagnostics.influence import work_by
@@ -32,6 +32,7 @@ from exercises.diagnostics.rows import (
     suspect,
 )
 from exercises.diagnostics.rules import defined, definitions
+from exercises.forms.data import stated
 from exercises.forms.matrices import MOST_WORKED, given_inverse, inverse_of, weighted
 from exercises.inference import Alpha
 from exercises.steps import Ask, Cell, Decide, Grid, Need, OnSheet, Say, State, Step, Value, Work
@@ -144,22 +145,32 @@ def influence_table(study: Study, row: Row = None) -> Iterator[Step]:
     yield from influence.classify(study, i)
 
 
-@part(4, "cases", core=False, shows=APART)
-def dffits_dfbetas(study: Study, row: Row = None, predictor: int | None = None) -> Iterator[Step]:
-    """DFFITS and DFBETAS, with their cut-offs."""
-    i, judge = suspect(study, row), study.judge
-    must_exist(study, dffits.at(i))
+def _dfbetas(study: Study, i: int, predictor: int | None) -> tuple[int, Quantity]:
+    """By default for the slope that the row moves most."""
+    judge = study.judge
     # The update formula, where the memo compares two fits.
     changes = judge.C @ judge.X[i - 1] * judge.e[i - 1] / (1 - judge.h[i - 1])
     scaled = changes / (study.check(deleted_s.at(i)) * np.sqrt(np.diag(judge.C)))
     j = checked_predictor(study, predictor, descending(np.abs(scaled[1:]))[0])
     without = study.measure(f"b{j}_del", rf"\hat\beta_{{{j}({i})}}", lambda fit: fit.without(i).b[j])
     formula = (estimate(j) - without) / (deleted_s.at(i) * sqrt(entry(j, j)))
-    dfbetas = study.define("DFBETAS", rf"\mathit{{DFBETAS}}_{{{j}({i})}}", formula, scaled[j])
+    return j, study.define("DFBETAS", rf"\mathit{{DFBETAS}}_{{{j}({i})}}", formula, scaled[j])
+
+
+@part(4, "cases", core=False, shows=APART)
+def dffits_dfbetas(study: Study, row: Row = None, predictor: int | None = None) -> Iterator[Step]:
+    """DFFITS and DFBETAS, with their cut-offs."""
+    i, judge = suspect(study, row), study.judge
+    must_exist(study, dffits.at(i))
+    j, dfbetas = _dfbetas(study, i, predictor)
     limits = (
         study.define("DFFITS_cut", r"\text{cut-off}", 2 * sqrt(p / n), 2 * judge.h.mean() ** 0.5),
         study.define("DFBETAS_cut", r"\text{cut-off}", 2 / sqrt(n), 2 / judge.n**0.5),
     )
+    # Students have not been told how to find these two, unless another part asks for them.
+    deletions = studentized_deleted.at(i), deleted_s.at(i)
+    if unknown := [it for it in deletions if not study.knows(it) and not study.hides(it)]:
+        yield from (Ask("Observation {{ row }} has these values.", row=i), stated(*unknown))
     yield from definitions(study, defined(dffits.at(i)), defined(dfbetas))
     yield Ask(
         "Here $t$ is the {{ name }} residual, {{ diagonal }} is on the diagonal of {{ inverse }}, and a subscript in "
