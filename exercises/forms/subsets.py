@@ -13,7 +13,7 @@ from derive.term import Quantity, Symbol, Term
 from exercises.catalogue import form
 from exercises.errors import InputError
 from exercises.forms.matrices import spelt, the_model
-from exercises.forms.output import anova_table
+from exercises.forms.output import anova
 from exercises.selection import Columns, terms
 from exercises.steps import Ask, Cell, Grid, OnSheet, Say, Step, Value, Words
 from exercises.study import Study
@@ -143,7 +143,7 @@ def two_anova(study: Study) -> Iterator[Step]:
     """The full model's table. A part adds that of the smaller model which it is about."""
     study.shown.add("anova")
     yield from the_model(study)
-    yield OnSheet(anova_table(study, "Analysis of variance of the full model"))
+    yield from anova(study)
 
 
 def reduced_anova(study: Study, model: Columns) -> Iterator[Step]:
@@ -153,9 +153,9 @@ def reduced_anova(study: Study, model: Columns) -> Iterator[Step]:
             ["Regression", len(model), Value(extra_ss(study, model, ()))],
             ["Error", error_df(study, model), Value(sse_of(study, model))],
         ]
-        caption = Say("Analysis of variance of the model with {{ it }} alone", it=described(study, model))
+        yield Ask("The model with {{ it }} alone has this analysis of variance.", it=described(study, model))
         foot: list[Cell] = ["Total", *map(Value, study.named("dfT SST"))]
-        yield OnSheet(Grid(["Source", "df", "Sum of squares"], rows, foot=foot, caption=caption))
+        yield OnSheet(Grid(["Source", "df", "Sum of squares"], rows, foot=foot))
 
 
 def t_table(study: Study) -> Iterator[Step]:

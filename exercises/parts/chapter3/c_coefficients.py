@@ -26,7 +26,7 @@ from exercises.inference import (
 from exercises.parts.chapter1.c_inference import COMPARED, Null, Side, null_of
 from exercises.parts.chapter3.working import covariance, covariances, need_estimates, need_mse, need_standard_error
 from exercises.selection import Columns, terms
-from exercises.steps import Ask, Remark, Say, Step, Tail, Value, Words, Work
+from exercises.steps import Ask, Formulas, Remark, Say, Step, Tail, Value, Words, Work
 from exercises.study import Study
 
 Predictor = int | str  # an option: its number, or its name in the model
@@ -223,12 +223,8 @@ def linear_combination(
     yield from need_estimates(study, list(a))
     yield from need_mse(study)
     inverse, letter, vector = inverse_of(study), Symbol("a", r"\mathbf{a}"), [a.get(j, 0) for j in positions(study)]
-    yield Say(
-        "This is {{ it }} with ${{ a.T }} = {{ row }}$.",
-        it=letter.T * beta,
-        a=letter,
-        row=Matrix([map(number, vector)]),
-    )
+    names = {"it": combination, "short": letter.T * beta, "a": letter.T, "row": Matrix([map(number, vector)])}
+    yield Formulas(["{{ it }} = {{ short }}", "{{ a }} = {{ row }}"], {**names})
     floats, pairs = [float(it) for it in vector], combinations_with_replacement(a, 2)
     spread = _combined([(a[i] * a[j] * (1 if i == j else 2), inverse.cell(i, j)) for i, j in pairs])
     check = float(floats @ study.judge.C @ floats)

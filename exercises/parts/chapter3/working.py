@@ -243,11 +243,8 @@ def leverage_at_point(study: Study, marks: int = 1) -> Iterator[Step]:
         yield State(h.at(0), marks, field="h")
         return
     matrix, scale = (C, 1.0) if inverse.denominator is None else (A, study.check(inverse.denominator))
-    yield Say(
-        r"The new row is ${{ x0.T }} = {{ row }}$. To find ${{ h0 }} = {{ form }}$, first let "
-        r"$\mathbf{w} = {{ product }}$.",
-        0, "M", row=Value(Matrix([[it or 1 for it in row]]), decimals=12), product=matrix * x0, **names,
-    )  # fmt: skip
+    yield Formulas(["{{ x0.T }} = {{ row }}"], {"x0": x0, "row": Value(Matrix([[it or 1 for it in row]]), decimals=12)})
+    yield Say(r"To find ${{ h0 }} = {{ form }}$, first let $\mathbf{w} = {{ it }}$.", 0, "M", it=matrix * x0, **names)
     checks = study.judge.C @ [study.check(it) if it else 1 for it in row] * scale
     w = [
         study.define(f"w{j}", f"w_{j}", inverse.row_times(j, row), it)
