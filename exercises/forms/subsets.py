@@ -116,7 +116,7 @@ def all_models(study: Study) -> list[Columns]:
 
 
 def heading(study: Study, model: Columns) -> Cell:
-    return Symbol(typed(model), label(study, model)) if model else "None"
+    return Symbol(typed(model), label(study, model)) if model else "Intercept only"
 
 
 def sse_table(study: Study, models: Sequence[Columns]) -> Grid:
