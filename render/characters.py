@@ -46,6 +46,7 @@ _OVER_GREEK = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar"}
 _ESCAPES = {sign: "\\" + sign for sign in "%&#$_{}"} | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}"}
 _ESCAPES |= {"~": r"\textasciitilde{}", "'": r"\textquotesingle{}", "`": r"\textasciigrave{}", '"': r"\textquotedbl{}"}
 _SPECIAL = re.compile(r"""[^\W\d_][\u0300-\u036f]+|[%&#$_{}\\^~'`"\x00-\x1f\x7f-\x9f\ud800-\udfff]|([-<>,])(?=\1)""")
+_PLAIN = re.compile(r"(?:[A-Za-z0-9.()]{1,24}+(?:,? |$))*+")  # most text, which needs no care
 _LACKING = re.compile(r"\\lacking\{([0-9A-F]+)\}")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
@@ -84,6 +85,8 @@ def literal(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def escape(text: str) -> str:
+    if _PLAIN.fullmatch(text):
+        return text
     return r"\allowbreak{}".join(map(literal, breakable(tidy(text))))
 
 

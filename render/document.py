@@ -68,6 +68,7 @@ class Line:
     after: Rich = ()  # a unit
     reason: Rich = ()
     ticks: Ticks = ()
+    relation: Math = Math("=")  # that stands before a gap
 
 
 @dataclass(frozen=True)

@@ -130,7 +130,7 @@ class Writer:
             long = shape(chain.left.tex).width > 7
             cells.append(_tag("span", self.formula(chain.left), "left" + " long" * long))
         for line in chain.lines:
-            math = self.formula(line.math or Math("=")) if line.math or chain.left else ""
+            math = self.formula(line.math or line.relation) if line.math or chain.left else ""
             math += "" if line.math else _tag("span", "", "blank", ' role="img" aria-label="a gap to fill"')
             reason = " " + _tag("span", self.rich(line.reason), "reason") if line.reason else ""
             step = _tag("span", f"{math} {self.rich(line.after)}") + reason

@@ -1,13 +1,13 @@
 """A Document as a self-contained .tex file, for pdflatex, lualatex and xelatex alike."""
 
 import re
+import weakref
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 
 import pylatex
 from pylatex import Command, NoEscape, Package, Tabular
-from pylatex.base_classes import Environment
 
 from render import document as doc
 from render import layout
@@ -24,32 +24,40 @@ __all__ = ["attachments", "to_latex"]
 _PAPERS = {"a4": ("210mm", "297mm"), "letter": ("8.5in", "11in")}
 _STYLES = {"strong": r"{\strong{}%s}", "emphasis": r"\emph{%s}", "code": r"\texttt{%s}"}
 _BODY, _OWN_PREAMBLE = "BODY", "% The course's own preamble.\n"
-
-
-class Scope(Environment):  # type: ignore[misc]
-    """An environment of the preamble's. Its arguments and lines are LaTeX already."""
-
-    def __init__(self, name: str, arguments: Iterable[str], lines: Iterable[str]) -> None:
-        super().__init__(arguments=arguments, data=list(lines))
-        self.latex_name = name
-
-    def dumps(self) -> str:
-        begin = _call(f"begin{{{self.latex_name}}}", *self.arguments)
-        return "\n".join((begin, *self.data, rf"\end{{{self.latex_name}}}"))
+_written: dict[int, str] = {}  # each living document's paper, by its id
 
 
 def _call(macro: str, *arguments: object) -> str:
-    return "\\" + macro + "".join([f"{{{argument}}}" for argument in arguments])
+    return "\\" + macro + "{%s}" * len(arguments) % arguments
 
 
+def _scope(name: str, arguments: Iterable[str], lines: Iterable[str]) -> str:
+    """An environment of the preamble's."""
+    return "\n".join((_call("begin", name, *arguments), *lines, rf"\end{{{name}}}"))
+
+
+@lru_cache(maxsize=4096)
 def _math(tex: str) -> str:
     if shape(tex).width > layout.LONG_FORMULA:
         tex = r"\wrap".join(pieces(tex))
     return TEXT.sub(lambda match: _call(match[1], escape(unescaped(match[2]))), tex) if r"\text" in tex else tex
 
 
+@lru_cache(maxsize=4096)
+def _inline_math(tex: str) -> str:
+    return _call("formula", _math(tex)) if shape(tex).width > layout.LONG_FORMULA else f"${_math(tex) or '{}'}$"
+
+
+@cache
 def _ticks(ticks: Ticks) -> str:
     return "".join([rf"\tick{{{escape(tick)}}}" for tick in ticks])
+
+
+@cache
+def _tabular(align: str) -> list[str]:
+    """What stands before and after a table's rows."""
+    text: str = Tabular(align, data=[NoEscape(_BODY)], pos="b", booktabs=True).dumps()
+    return text.split(_BODY)
 
 
 def _stroke(stroke: Stroke) -> str:
@@ -61,7 +69,7 @@ def _stroke(stroke: Stroke) -> str:
 
 def _plot(drawing: Drawing) -> str:
     words = (
-        rf"\words{'upward' if upward else anchor}{{{x:.1f}}}{{{y:.1f}}}{{{size:.1f}}}{{{escape(text)}}}"
+        rf"\words{'upward' if upward else anchor}{{{x:.1f}}}{{{y:.1f}}}{{{round(size, 1):g}}}{{{escape(text)}}}"
         for x, y, text, size, anchor, upward in drawing.words
     )
     return _call("plot", drawing.width, drawing.height, "\n".join(map(_stroke, drawing.strokes)), "\n".join(words))
@@ -92,15 +100,16 @@ class Writer:
         match item:
             case str():
                 return escape(item)
-            case Math(tex):
-                long = shape(tex).width > layout.LONG_FORMULA
-                return _call("formula", _math(tex)) if long else f"${_math(tex) or '{}'}$"
+            case Math():
+                return _inline_math(item.tex)
             case doc.Styled(style, text):
                 return _STYLES[style] % escape(text)
             case doc.Link(anchor, text):
                 return _call("link", self.anchors[anchor], escape(text)) if anchor in self.anchors else escape(text)
 
     def rich(self, rich: Rich) -> str:
+        if len(rich) < 2:
+            return self.inline(rich[0]) if rich else ""
         return "".join(map(self.inline, layout.merged(rich)))
 
     def blocks(self, blocks: tuple[Block, ...]) -> Iterator[str]:
@@ -120,16 +129,16 @@ class Writer:
                     yield r"\level"
             case doc.Chain(left, lines):
                 steps = (self.step(line, left is not None) for line in lines or (doc.Line(Math("")),))
-                yield Scope("chain", [_math(left.tex) if left else ""], steps).dumps()
+                yield _scope("chain", [_math(left.tex) if left else ""], steps)
             case doc.Note(text):
                 yield _call("note", self.rich(text))
             case doc.Part():
-                yield "\n" + Scope("subquestion", (), self.blocks(layout.labelled(block))).dumps()
+                yield "\n" + _scope("subquestion", (), self.blocks(layout.labelled(block)))
             case doc.Answer(blocks):
-                yield from (Scope("answer", (), run).dumps() for run in _boxfuls(self.blocks(layout.unnested(blocks))))
+                yield from (_scope("answer", (), run) for run in _boxfuls(self.blocks(layout.unnested(blocks))))
             case doc.Question(title, marks, blocks):
                 heading = (self.rich(title), "" if marks is None else str(marks))
-                yield "\n" + Scope("question", heading, self.blocks(blocks)).dumps()
+                yield "\n" + _scope("question", heading, self.blocks(blocks))
             case doc.Heading(text, level):
                 self.headings_written += 1
                 target = _call("anchor", self.headings_written)
@@ -158,16 +167,15 @@ class Writer:
                 yield r"\newsheet"
 
     def step(self, line: doc.Line, follows: bool) -> str:
-        math = r"{}={}\missing" if follows else r"\missing"
+        math = rf"{{}}{_math(line.relation.tex)}{{}}\missing" if follows else r"\missing"
         if line.math:
             math = "{}" * (follows and shape(line.math.tex).opens_with_relation) + _math(line.math.tex)
         return rf"\step{{{math}}}{{{self.rich(line.after)}}}{{{self.rich(line.reason)}}}{{{_ticks(line.ticks)}}}"
 
     def row(self, cells: tuple[Rich, ...], widths: Widths) -> str:
-        texts = (
-            _call("cell", f"{width}em", self.rich(cell)) if width else self.rich(cell)
-            for cell, width in zip(cells, widths, strict=True)
-        )
+        texts = list(map(self.rich, cells))
+        if any(widths):
+            texts = [_call("cell", f"{ems}em", text) if ems else text for text, ems in zip(texts, widths, strict=True)]
         line = " & ".join(texts).lstrip()
         strut = r"\rule[-6pt]{0pt}{19pt}" * ("frac{" in line) + r"\rule[-12pt]{0pt}{30pt}" * (r"\dfrac" in line)
         return "{}" * line.startswith(("[", "*")) + line + strut + r" \\"
@@ -177,10 +185,10 @@ class Writer:
             lines = [self.row(page.head, widths), r"\midrule"] if page.head else []
             lines += [self.row(cells, widths) for cells in page.rows]
             lines += [r"\midrule", self.row(page.foot, widths)] if page.foot else []
-            tabular = Tabular(page.align, data=[NoEscape("\n".join(lines))], pos="b", booktabs=True)
+            before, after = _tabular(page.align)
             if page.caption:
                 yield _call("legend", self.rich(page.caption))
-            yield _call("block", tabular.dumps(), _ticks(page.ticks))
+            yield _call("block", before + "\n".join(lines) + after, _ticks(page.ticks))
 
     def masthead(self) -> str:
         document = self.document
@@ -206,15 +214,26 @@ class Writer:
             lines += self.block(doc.Bullets(cover.instructions, numbered=True))
         return _call("cover", "\n".join(lines) + r"\par")
 
+    def paper(self) -> str:
+        document = self.document
+        opening = self.cover(document.cover) if document.cover else self.masthead()
+        opening = r"\compact" * document.memo + opening + r"\nomargin" * (not layout.uses_margin(document.blocks))
+        running = r"{\strong Memorandum}\enspace{}" * document.memo + escape(layout.running_title(document))
+        arguments = (*_PAPERS[document.paper], running, escape(document.code))
+        return _scope("paper", arguments, (opening, *self.blocks(document.blocks)))
 
-@lru_cache(maxsize=256)  # a build asks twice: for the .tex file, and for the PDF
+
 def paper(document: Document) -> str:
-    writer = Writer(document)
-    opening = writer.cover(document.cover) if document.cover else writer.masthead()
-    opening += "" if layout.uses_margin(document.blocks) else r"\nomargin"
-    running = r"{\strong Memorandum}\enspace{}" * document.memo + escape(layout.running_title(document))
-    arguments = (*_PAPERS[document.paper], running, escape(document.code))
-    return Scope("paper", arguments, (opening, *writer.blocks(document.blocks))).dumps()
+    """A build asks twice, for the .tex file and for the PDF, and hashing a document takes too long."""
+    if id(document) not in _written:
+        _written[id(document)] = Writer(document).paper()
+        weakref.finalize(document, _written.pop, id(document))
+    return _written[id(document)]
+
+
+@cache
+def _resource(name: str) -> str:
+    return Path(__file__).with_name(name).read_text("utf-8")
 
 
 @cache
@@ -233,15 +252,15 @@ def _frame(size: str) -> tuple[str, str, str]:
     frame.packages.add(NoEscape(r"\def\DoNotLoadEpstopdf{}"))
     frame.packages |= [Package(name) for name in ("amsmath", "amssymb", "graphicx", "booktabs")]
     frame.data.pop()  # the size command that PyLaTeX adds
-    frame.preamble = [NoEscape(files("render").joinpath("preamble.tex").read_text("utf-8"))]
+    frame.preamble = [NoEscape(_resource("preamble.tex"))]
     head, before, after = re.split(rf"%\n%\n(?=\\begin\{{document\}})|{_BODY}%", frame.dumps())
     return head, before, after
 
 
-def source(papers: str, size: str, preamble: str) -> str:
+def source(papers: str, size: str, preamble: str, quick: bool = False) -> str:
     """A whole file around one or more papers."""
     head, before, after = _frame(size)
-    head = head.replace(_OWN_PREAMBLE, f"{_OWN_PREAMBLE}{preamble}\n")
+    head = head.replace(_OWN_PREAMBLE, f"{_OWN_PREAMBLE}{preamble}\n") + (_resource("shortcuts.tex") if quick else "")
     return "\n".join((head, *definitions(papers), before + papers + after, ""))
 
 

@@ -18,6 +18,7 @@ Item = TypeVar("Item")
 PAGE_LINES = 44  # of a table, leaving room for a heading above it
 LONG_FORMULA = 14  # ems, past which a formula is given places to break
 LISTING_WIDTH = 130  # characters, past which shrinking would be illegible
+_FOLLOWERS = (doc.Note, doc.Answer, doc.Space)  # blocks that belong to the one before
 _SPACES = re.compile(r"[^\S\xa0\u2007\u2009\u202f]+")
 _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u2060\ufeff]")
 _LONG_WORD = re.compile(r"(\S{26,})")
@@ -57,15 +58,13 @@ def labelled(part: doc.Part) -> tuple[Block, ...]:
 def with_keeps(blocks: tuple[Block, ...]) -> Iterator[tuple[Block, bool]]:
     """Each block, and whether it must share a page with the start of the next."""
     for block, following in zip_longest(blocks, blocks[1:]):
-        if following is None or isinstance(following, doc.Heading | doc.Question | doc.PageBreak):
+        if following is None or isinstance(following, (doc.Heading, doc.Question, doc.PageBreak)):
             yield block, isinstance(block, doc.Heading) and isinstance(following, doc.Heading | doc.Question)
         elif isinstance(block, doc.Paragraph):
             opening = isinstance(block, Ask) and bool(block.number)
-            yield block, opening or not isinstance(following, doc.Paragraph | doc.Part)
+            yield block, opening or not isinstance(following, (doc.Paragraph, doc.Part))
         else:
-            leads = isinstance(following, doc.Note | doc.Answer | doc.Space) and not isinstance(
-                block, doc.Note | doc.Answer | doc.Space | doc.Part
-            )
+            leads = isinstance(following, _FOLLOWERS) and not isinstance(block, (_FOLLOWERS, doc.Part))
             yield block, leads or isinstance(block, doc.Heading)
 
 
@@ -73,7 +72,7 @@ def headings(blocks: tuple[Block, ...]) -> Iterator[doc.Heading]:
     for block in blocks:
         if isinstance(block, doc.Heading):
             yield block
-        elif isinstance(block, doc.Question | doc.Part | doc.Answer):
+        elif isinstance(block, (doc.Question, doc.Part, doc.Answer)):
             yield from headings(block.blocks)
 
 
@@ -111,6 +110,8 @@ def words_of(item: str | doc.Styled | doc.Link) -> str:
 
 
 def rich_width(rich: Rich) -> float:
+    if len(rich) == 1 and isinstance(rich[0], str):  # as most cells of a table are
+        return text_width(rich[0])
     return sum([shape(item.tex).width if isinstance(item, Math) else text_width(words_of(item)) for item in rich])
 
 
@@ -150,9 +151,7 @@ def anchors(found: list[doc.Heading]) -> dict[str, int]:
 
 def merged(rich: Rich) -> Rich:
     """Neighbouring strings as one, so that no escape or accent is split between them."""
-    if len(rich) < 2:
-        return rich
-    items = [rich[0]]
+    items = list(rich[:1])
     for item in rich[1:]:
         if isinstance(item, str) and isinstance(items[-1], str):
             items[-1] += item

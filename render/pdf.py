@@ -5,16 +5,20 @@ from __future__ import annotations
 import re
 import shutil
 import string
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from io import BytesIO
-from itertools import accumulate, pairwise
+from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from render.characters import escape, lacking
 from render.document import Display, Document, Math, Note, Paragraph, Styled
 from render.errors import RenderError
 from render.layout import full_title, in_rows
+
+if TYPE_CHECKING:
+    from render.pages import Run
 
 TEX_ENGINES = ("pdflatex", "xelatex", "lualatex")
 ENGINES = (*TEX_ENGINES, "typst")
@@ -59,32 +63,48 @@ def _decoy(like: Document) -> Document:
     digits = string.digits + "+-<>"
     words = Paragraph((letters, Styled("strong", letters), Styled("emphasis", letters)))
     numbers = Math(rf"{digits}\le\ge\ne.,^{{{digits}^{{{digits}}}}}\mathbf{{{digits}}}\mathit{{{digits}}}")
-    return replace(like, title="", details=(), cover=None, blocks=(words, Display((numbers,)), Note((numbers,))))
+    return replace(
+        like, title="", details=(), cover=None, memo=False, blocks=(words, Display((numbers,)), Note((numbers,)))
+    )
 
 
 def typeset(documents: Sequence[Document], engine: str) -> list[bytes]:
-    """One PDF for each document. A TeX engine runs once for all that share their extra preamble."""
+    """One PDF for each document. A TeX engine runs once for neighbours that share their extra preamble."""
+    return typeset_with_piles(documents, engine, [""] * len(documents))[0]
+
+
+def typeset_with_piles(
+    documents: Sequence[Document], engine: str, piles: Sequence[str]
+) -> tuple[list[bytes], dict[str, bytes]]:
+    """Also a file to print double-sided for each name in `piles`, which gives each document's pile, or "" for none."""
     engine = choose_engine(engine)
-    runs: dict[str, list[int]] = {}
-    for index, document in enumerate(documents):
-        runs.setdefault("" if engine == "typst" else document.preamble, []).append(index)
-    pdfs: dict[int, bytes] = {}
-    for indices in runs.values():
-        for chosen in in_rows(indices, TYPST_RUN if engine == "typst" else len(indices)):
-            pdfs.update(zip(chosen, _run([documents[index] for index in chosen], engine), strict=True))
-    return [pdfs[index] for index in range(len(documents))]
+    pdfs: list[bytes] = []
+    parts: dict[str, list[bytes]] = {}
+    for chosen in _batches(documents, engine):
+        run, first = _run(list(chosen), engine)
+        names = dict(enumerate(piles[len(pdfs) : len(pdfs) + len(chosen)], first))
+        pdfs += run.split(dict(enumerate(map(full_title, chosen), first)))
+        for pile in dict.fromkeys(filter(None, names.values())):
+            parts.setdefault(pile, []).append(run.pile(index for index, name in names.items() if name == pile))
+    return pdfs, {pile: concatenate(files) if files[1:] else files[0] for pile, files in parts.items()}
 
 
-def _run(documents: list[Document], engine: str) -> Iterator[bytes]:
-    from render import pages
+def _batches(documents: Sequence[Document], engine: str) -> list[Sequence[Document]]:
+    if engine == "typst":
+        return in_rows(documents, TYPST_RUN)
+    return [list(group) for _, group in groupby(documents, key=lambda document: document.preamble)]
+
+
+def _run(documents: list[Document], engine: str) -> tuple[Run, int]:
+    """The documents set together, and the place of the first in that run."""
+    from render.pages import Run
 
     # The decoy comes first, because some engines number a font's glyphs in the order they meet them.
     decoys = [_decoy(documents[0])] if len(documents) > 1 else []
     whole, counts = _compile(decoys + documents, engine)
     if len(counts) != len(decoys + documents):
         raise RenderError(f"{engine} stopped before the end of the paper. Check the extra preamble.")
-    spans = list(pairwise(accumulate(counts, initial=0)))[len(decoys) :]
-    return pages.split(whole, spans, [full_title(document) for document in documents])
+    return Run(whole, counts), len(decoys)
 
 
 def _compile(documents: list[Document], engine: str) -> tuple[bytes, list[int]]:
@@ -102,3 +122,10 @@ def join(pdfs: Iterable[bytes | Path], double_sided: bool = True) -> bytes:
     from render import pages
 
     return pages.join((BytesIO(pdf) if isinstance(pdf, bytes) else pdf for pdf in pdfs), double_sided)
+
+
+def concatenate(piles: Iterable[bytes | Path]) -> bytes:
+    """Piles as one, page for page. It is quicker than `join`, as each keeps its own fonts."""
+    from render import pages
+
+    return pages.concatenate(BytesIO(pile) if isinstance(pile, bytes) else pile for pile in piles)

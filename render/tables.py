@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from math import ceil
 from typing import TypeAlias
 
@@ -86,7 +87,7 @@ def _runs(table: Table, widths: Widths) -> list[Table]:
 def _bands(table: Table) -> list[Table]:
     """A table too wide to shrink legibly as several, each with the first column."""
     count = len(table.align)
-    if count <= 8:
+    if count <= 8 or natural_width(table) * SMALLEST <= ROOM:
         return [table]
     across = sum(max(map(_unbreakable_width, column)) / 1.15 + 1.1 for column in zip(*all_rows(table), strict=True))
     if across * SMALLEST <= ROOM:
@@ -98,6 +99,7 @@ def _bands(table: Table) -> list[Table]:
     return bands
 
 
+@lru_cache(maxsize=64)  # a sheet and its memo share their tables, and a class its statistical ones
 def table_pages(table: Table) -> list[tuple[Table, Widths]]:
     """The table in pieces that each fit on a page, with the widths of their columns."""
     pages = []

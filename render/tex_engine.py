@@ -14,9 +14,6 @@ from render.latex import paper, source
 from render.layout import attachments
 
 SECONDS = 120  # for a run, and one more for each document: LuaTeX's first run lists the machine's fonts
-# With no packages but ours, pdflatex need not read the map of every installed font, nor run hooks for each page.
-_QUICK = r"\pdfmapfile{lm.map}\pdfmapfile{+cm.map}\pdfmapfile{+cmextra.map}\pdfmapfile{+symbols.map}"
-_QUICK += r"\expandafter\let\expandafter\shipout\csname tex_shipout:D\endcsname"
 _PACKAGES = "texlive-latex-base, texlive-latex-recommended and lmodern"
 _LARGE = 200_000  # characters of one document, past which its waiting pages may need more than TeX's usual memory
 
@@ -26,9 +23,9 @@ def compile_all(documents: Sequence[Document], engine: str) -> tuple[bytes, list
     papers = [paper(document) for document in documents]
     body, preamble = "\n".join(papers), documents[0].preamble
     refuse_characters(lacking(body), engine)
-    text = source(body, documents[0].paper, preamble)
+    text = source(body, documents[0].paper, preamble, quick=engine == "pdflatex" and not preamble)
     if engine == "pdflatex":
-        text = r"\pdfobjcompresslevel=0 \pdfcompresslevel=3 " + ("" if preamble else _QUICK) + text
+        text = r"\pdfobjcompresslevel=0 \pdfcompresslevel=1 " + text
     settings = {"max_print_line": "1000", "openout_any": "p"}
     if max(map(len, papers)) > _LARGE:
         settings |= {"extra_mem_top": "30000000", "extra_mem_bot": "30000000"}

@@ -65,10 +65,14 @@ def _chain(chain: doc.Chain, width: int) -> list[str]:
     left = to_unicode(chain.left.tex) + " " if chain.left else ""
     lines = [left] if _columns(left) > width // 3 or not chain.lines else []
     left = "    " if lines else left
-    gap = "= " * bool(chain.left) + "_" * 24
+
+    def shown(line: doc.Line) -> str:
+        if line.math:
+            return to_unicode(line.math.tex)
+        return f"{to_unicode(line.relation.tex).strip()} " * bool(chain.left) + "_" * 24
+
     steps = [
-        _padded("" if index else left, _columns(left))
-        + " ".join(filter(None, (to_unicode(line.math.tex) if line.math else gap, rich_to_text(line.after))))
+        _padded("" if index else left, _columns(left)) + " ".join(filter(None, (shown(line), rich_to_text(line.after))))
         for index, line in enumerate(chain.lines)
     ]
     column = max((wide for wide in map(_columns, steps) if wide <= 0.62 * width), default=width // 2) + 3

@@ -156,7 +156,7 @@ class Writer:
         reasons = self.room * (0.36 if self.has_margin else 0.44)
         steps = []
         for line in chain.lines or (doc.Line(Math("")),):
-            tex = line.math.tex if line.math else "=" * bool(left) + "{}"
+            tex = line.math.tex if line.math else line.relation.tex * bool(left) + "{}"
             math = _math("{}" * (bool(left) and shape(tex).opens_with_relation) + tex, room, display=True)
             math += "" if line.math else f"+missing({self.room:.0f}pt)"
             math += '+" "+' + self.rich(line.after, room) if line.after else ""

@@ -19,6 +19,7 @@ class Shape(NamedTuple):
     opens_with_relation: bool
 
 
+@lru_cache(maxsize=8192)
 def text_width(text: str) -> float:
     return 0.5 * len(text) + 0.25 * sum(map(str.isupper, text))
 
@@ -78,6 +79,7 @@ def _shape(skeleton: bytes) -> Shape:
     return Shape(total, tuple(breaks), bool(row) and kind_of(row[0]) == "relation")
 
 
+@lru_cache(maxsize=4096)
 def shape(tex: str) -> Shape:
     try:
         return _shape(tex.encode(errors="replace").translate(_ZEROS))

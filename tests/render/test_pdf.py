@@ -19,6 +19,7 @@ from render.document import (
     Line,
     Listing,
     Math,
+    Note,
     Paragraph,
     Part,
     Question,
@@ -29,7 +30,7 @@ from render.document import (
 )
 from render.errors import RenderError
 from render.maths import math_text
-from render.pdf import choose_engine, engine_for, join, typeset, unprintable
+from render.pdf import choose_engine, concatenate, engine_for, join, typeset, typeset_with_piles, unprintable
 
 NAMES = ["Ṱhanyani Muḓau", "Trần Thị Hương", "O'Neill & Co", "Łukasz Şahin Ștefan", "Ọláṣẹ́", "ḽṋṅ Đặng"]
 SIGNS = ["β − ° € “a” ‘b’ ½ ≤ x̄", "--", "---", "<<", ">>", "?`", "!`", ",,", "``a''", "‘‘a’’", "–-", "[1]", "*", "^^5c"]
@@ -127,6 +128,40 @@ def test_joining_starts_each_on_an_odd_page_and_shares_fonts(engine, specimens, 
     with pikepdf.open(io.BytesIO(joined)) as pdf:
         link = pdf.pages[6].Annots[0]
         assert (link.Dest if "/Dest" in link else link.A.D)[0].objgen == pdf.pages[6].objgen
+
+
+def test_piles_hold_their_own_documents_in_order_each_from_an_odd_page(engine, specimens, read_pdf, monkeypatch):
+    monkeypatch.setattr("render.pdf.TYPST_RUN", 2)
+    sheets = [replace(sheet_of(specimens["exam"]()), code=f"copy{copy}") for copy in range(2)]
+    documents = [sheets[0], Document("Secret", ()), Document("Apart", ()), sheets[1]]
+    pdfs, piles = typeset_with_piles(documents, engine, ["sheets", "memos", "", "sheets"])
+    texts = [text + "\f" * (text.count("\f") % 2) for text in map(read_pdf, pdfs)]
+    assert {name: read_pdf(pile) for name, pile in piles.items()} == {"sheets": texts[0] + texts[3], "memos": texts[1]}
+    both = concatenate([piles["memos"], piles["sheets"]])
+    assert read_pdf(both) == texts[1] + texts[0] + texts[3]
+    with pikepdf.open(io.BytesIO(both)) as pdf:
+        links = [link for page in pdf.pages for link in page.get("/Annots", [])]
+        targets = {(link.Dest if "/Dest" in link else link.A.D)[0].objgen for link in links}
+        assert len(targets & {page.objgen for page in pdf.pages}) == (0 if engine == "xelatex" else 2)
+
+
+def test_the_shortcuts_give_the_pages_of_the_plain_tex_file(program, specimens, read_pdf):
+    def places(preamble):
+        pdfs = typeset([replace(document, preamble=preamble) for document in documents], "pdflatex")
+        text = "".join(read_pdf(pdf, "-bbox") for pdf in pdfs)
+        return re.findall(r">(.*)</word>", text), list(map(float, re.findall(r'[xy]M..="(.*?)"', text)))
+
+    program("pdflatex")
+    tex = r"\operatorname*{arg}_x \Big(\mathtt{a}\mathcal{N}\mathbb{R}\mathrm{d}^{\boldsymbol{\beta}\text{on}}\Big)"
+    tex += (
+        r"\begin{aligned} a &= \begin{vmatrix} \dfrac{1}{2} \\ 3 & 4 \\ \end{vmatrix} \\ &= \sqrt[3]{2} \end{aligned}"
+    )
+    line = ("it's −2 m² ", Math(tex), Styled("strong", "β"))
+    varied = Document("Varied", (Heading(line), Note(line), Paragraph(line), Table((line,), ((line,),), "c")))
+    documents = [varied, memo_of(varied), specimens["exam"](), memo_of(specimens["paper"]()), specimens["awkward"]()]
+    (words, spots), (plain_words, plain_spots) = places(""), places("% A course's own, so there are no shortcuts.")
+    assert words == plain_words
+    assert spots == pytest.approx(plain_spots, abs=0.05)
 
 
 @quick_engines

@@ -69,6 +69,13 @@ def test_a_chain_is_aligned_in_a_terminal():
     ]
 
 
+def test_a_gap_follows_its_own_relation():
+    document = Document("T", (Chain(Math("a"), (Line(None, relation=Math(r"\le")),)),))
+    assert "a ≤ ___" in to_text(document)
+    assert r"\le{}\missing" in to_latex(document)
+    assert "≤" in to_html(document)
+
+
 def test_a_terminal_gets_every_part_and_no_control_character(specimens):
     text = to_text(memo_of(specimens["exam"]()))
     assert all(words in text for words in ("MEMORANDUM", "Question 1  [25]", "1.4  Complete", "(9)", "✓ RT"))
