@@ -7,10 +7,11 @@ from functools import lru_cache
 
 from derive import budget
 from derive.checker.goals import progress
-from derive.checker.judging import Ground
-from derive.checker.lines import Shown, State, judge_passage
+from derive.checker.lines import judge_passage
 from derive.checker.passages import passages
+from derive.checker.questions import Ground
 from derive.checker.report import Line, Report, sentence
+from derive.checker.state import Shown, State
 from derive.checker.variants import with_errors
 from derive.formulas import matrix, multiple, simple
 from derive.models import GENERAL, SIMPLE, model_of, pi

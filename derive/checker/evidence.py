@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from derive.checker.judging import Outcome
+from derive.checker.questions import Outcome
 from derive.checker.report import Example, Formula, Sentence, formula, sentence
 from derive.checker.variants import ESTIMATE_OF, has_op, names_in
 from derive.formulas.simple import sigma

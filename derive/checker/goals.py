@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import combinations, pairwise
 
 from derive.checker.likeness import FORM, NAMES, VALUE, addends, atoms, fingerprint, is_multiple
-from derive.checker.lines import Shown
 from derive.checker.report import Progress
+from derive.checker.state import Shown
 from derive.checker.variants import fitted, rewritten
 from derive.formulas import simple
 from derive.formulas.simple import SSx, SSxy, SSy, x, xbar, y, ybar

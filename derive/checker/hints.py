@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from derive.book import proofs
 from derive.checker.goals import missing, says, targets
 from derive.checker.likeness import FORM, NAMES, fingerprint
-from derive.checker.lines import Shown
+from derive.checker.state import Shown
 from derive.checker.variants import fitted, rewritten
 from derive.models import Assumption
 from derive.proof import Argument, Chain, Claim, Proof, Prose, Reason, Step, Theorem

@@ -1,58 +1,33 @@
-"""Lines that give a distribution. Each is reduced to equations for the prover, by a theorem that the book quotes."""
+"""Lines that give a distribution. Each comes down to equations, by one of the theorems that the book quotes."""
 
-from collections.abc import Callable
+from dataclasses import replace
 
-from derive.decide import Verdict
+from derive.checker.questions import PROVED, UNDECIDED, Ground, Outcome, ask, question
 from derive.formulas import multiple, simple
-from derive.formulas.multiple import Y
-from derive.formulas.simple import n, sigma, y
-from derive.models import GENERAL, model_of, y0
-from derive.structure import rows_of
-from derive.term import Cov, E, Eq, Op, Sum, Term, Var, reindex
-
-UNDECIDED = Verdict("undecided")
+from derive.formulas.simple import n, sigma
+from derive.models import GENERAL, model_of
+from derive.term import Cov, E, Eq, Follows, Op, Var, op
 
 
-def _is_linear(variable: Term, general: bool) -> Op:
-    """That it is its own regression on the responses."""
-    response = Y if general else y.at("k")
-    part = Cov(variable, response) * (response - E(response))
-    new = Cov(variable, y0) * (y0 - E(y0)) if 0 in rows_of(variable) else 0
-    return Eq(variable, E(variable) + ((part if general else Sum(part, "k")) + new) / sigma**2)
-
-
-def judge_law(statement: Op, judge: Callable[[Op], Verdict]) -> tuple[Verdict, Op]:
-    """With the equation on which the verdict rests."""
+def judge_law(statement: Op, ground: Ground) -> Outcome:
+    """A refuted one comes back as the equation that fails."""
     variable, law = statement.args
-    general = model_of(statement) == GENERAL
-    page, freedom = (multiple, n - multiple.p) if general else (simple, n - 2)
+    page, freedom = (multiple, n - multiple.p) if model_of(statement) is GENERAL else (simple, n - 2)
+    undecided = Outcome(statement, UNDECIDED, question(statement, ground))
     match law:
         case Op("N", (mean, variance)):
-            necessary, sufficient = (
-                [Eq(E(variable), mean), Eq(Var(variable), variance)],
-                [_is_linear(variable, general)],
-            )
+            shape, necessary = [statement], [Eq(E(variable), mean), Eq(Var(variable), variance)]
         case Op("chi2", (count,)):
-            necessary, sufficient = [Eq(E(variable), count)], [Eq(variable, page.SSE / sigma**2)]
+            shape, necessary = [Eq(variable, page.SSE / sigma**2)], [Eq(E(variable), count)]
         case Op("t", (count,)):
-            return _judge_t(variable * page.s / sigma, count, freedom, page.e, general, judge)
+            score = variable * page.s / sigma
+            shape = [Follows(score, op("N", 0, 1)), Eq(Cov(score, page.e.at("m")), 0)]
+            if any(ask(part, ground).verdict.status != "proved" for part in shape):
+                return undecided
+            shape, necessary = [], [Eq(count, freedom)]
         case _:
-            return UNDECIDED, statement
-    for equation in necessary + sufficient:
-        if (verdict := judge(equation)).status != "proved":
-            return verdict if equation in necessary else UNDECIDED, equation
-    return Verdict("proved"), statement
-
-
-def _judge_t(
-    score: Term, count: Term, freedom: Term, residual: Term, general: bool, judge: Callable[[Op], Verdict]
-) -> tuple[Verdict, Op]:
-    """A standard normal score that is independent of the residuals, over s/σ."""
-    pivot = (
-        Eq(E(score), 0),
-        Eq(Var(score), 1),
-        _is_linear(score, general),
-        Eq(Cov(score, reindex(residual, "i", "m")), 0),
-    )
-    degrees = Eq(count, freedom)
-    return judge(degrees) if all(judge(equation).status == "proved" for equation in pivot) else UNDECIDED, degrees
+            return undecided
+    for part in necessary + shape:
+        if (outcome := ask(part, ground)).verdict.status != "proved":
+            return outcome if part in necessary and outcome.verdict.status == "refuted" else undecided
+    return replace(undecided, verdict=PROVED)

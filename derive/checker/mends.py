@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from derive import budget
-from derive.checker.judging import Outcome, Question
+from derive.checker.questions import Outcome, Question
 from derive.checker.variants import ESTIMATE_OF, fitted, rewritten_relation
 from derive.formulas import matrix, multiple, simple, symbols
 from derive.formulas.multiple import C, H, X

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from derive.checker.judging import Ground, Outcome, Question, question
 from derive.checker.mends import mend_of, screen
+from derive.checker.questions import Ground, Outcome, Question, question
 from derive.checker.slips import Case, cancel_inside_sum, cancels_across_lines, cross_term_factor, slip_in
 from derive.checker.variants import freed, has_op, names_in, rewritten_relation
 from derive.formulas import multiple, simple
-from derive.models import GENERAL
+from derive.models import GENERAL, model_of
 from derive.proof import Prose
-from derive.reader.vocabulary import OWN
+from derive.reader import OWN
 from derive.structure import MOMENTS, factors_of, product, subterms
 from derive.term import Eq, Num, Op, Quantity, Term, is_op, substitute
 
@@ -27,19 +27,14 @@ class Lesson:
 
 def diagnosis(outcome: Outcome, before: Op | None, ground: Ground) -> Lesson:
     asked = outcome.question
-    is_free = (
-        bool(asked.unknowns)
-        or has_op(outcome.link, "partial")
-        or asked.relation
-        == question(rewritten_relation(outcome.link, freed), ground).relation
-        != question(outcome.link, ground).relation
-    )
+    is_free = asked.relation != question(outcome.link, ground).relation
 
     def recast(link: Op) -> Question:
-        return replace(asked, relation=question(rewritten_relation(link, freed) if is_free else link, ground).relation)
+        relation = question(rewritten_relation(link, freed) if is_free else link, ground).relation
+        return replace(asked, relation=relation)
 
     passes = screen(asked)
-    mend = mend_of(outcome, recast, asked.model == GENERAL) if outcome.link.op == "=" else None
+    mend = mend_of(outcome, recast, model_of(outcome.link) is GENERAL) if outcome.link.op == "=" else None
     case = Case(outcome.link, before, mend, lambda link: passes(new := recast(link)) and new.is_proved())
     slip = slip_in(case)
     notes = [*([slip.words] if slip else []), *([mend.said] if mend else [])]

@@ -1,31 +1,23 @@
-"""The same line in another light: with its estimates left free, through the origin, or with X written out."""
+"""The same line in another light: with its estimates left free, at the fit, or through the origin."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from derive.formulas import matrix, multiple, origin, simple, symbols
-from derive.formulas.matrix import I, errors, ones, unit
-from derive.formulas.multiple import X, Y, beta
-from derive.formulas.simple import beta0, beta1, eps, n, sigma, x, y
-from derive.models import SIMPLE, Assumption, Model
-from derive.structure import identity, letters, subterms
+from derive.formulas import matrix, multiple, origin, simple
+from derive.formulas.multiple import beta
+from derive.formulas.simple import beta0, beta1, eps, n, x, y
+from derive.models import SIMPLE, Model
+from derive.structure import subterms
 from derive.term import (
-    E,
     Eq,
-    Matrix,
-    Num,
     Op,
     Quantity,
     Sum,
     Symbol,
     Term,
-    Var,
     define,
-    exp,
     is_op,
-    ln,
     op,
-    reindex,
     term,
 )
 
@@ -81,54 +73,3 @@ def through_origin(symbol: Symbol) -> Term | None:
     if symbol.name == "h":
         return define("h", "h", x**2 / Sum(x**2), "i").at(symbol.index)
     return {"b1": origin.b1, "b0": term(0), "beta0": term(0)}.get(symbol.name)
-
-
-_column = Symbol("x", r"\mathbf{x}", shape=ones.shape)
-_design = define("X1", X.tex, ones * Matrix([[1, 0]]) + _column * Matrix([[0, 1]]), shape=("n", "2"))
-_line = Matrix([[beta0], [beta1]])
-_entries = Eq(x, unit.T * _column), Eq(y, unit.T * Y), Eq(E(Y), _design * _line), Eq(Var(Y), sigma**2 * I)
-WRITTEN_OUT = replace(SIMPLE, assumptions=(Assumption("setting", "X is [1 x]", _entries), *SIMPLE.assumptions))
-
-
-def written_out(symbol: Symbol) -> Term | None:
-    """The general model with one predictor, so that its matrices can be written entry by entry."""
-    fixed: dict[Term, Term] = {
-        X: _design,
-        beta: _line,
-        errors: Y - _design * _line,
-        multiple.p: term(2),
-        multiple.k: term(1),
-    }
-    if symbol in fixed or symbol == matrix.I_p:
-        return fixed.get(symbol, identity("2"))
-    if symbol.shape == matrix.row.shape and symbol.name == "x":
-        return Matrix([[1], [x.at(symbol.index)]])
-    if symbol.name in ("e", "yhat", "h") and not isinstance(symbol, Quantity):
-        return symbols(simple)[symbol.name].at(symbol.index)
-    if isinstance(symbol, Quantity) and symbol.shape:
-        rows, columns = ("2" if size == "p" else size for size in symbol.shape)
-        return replace(symbol, shape=(rows, columns), definition=rewritten(symbol.definition, written_out))
-    return None
-
-
-def needs_writing_out(relation: Op) -> bool:
-    """Whether it sets the general model's matrices beside the straight line's own numbers."""
-    found = letters(relation)
-    is_straight = has_op(relation, "matrix") or any(s.name in ("beta0", "beta1") or s.at("i") == x for s in found)
-    return is_straight and any(s.shape or s.at("i") in (multiple.e, multiple.yhat, multiple.h) for s in found)
-
-
-def as_exponentials(node: Term) -> Term:
-    """Products over the sample and symbolic powers, in the only form that the judges know."""
-    match node:
-        case Op("prod", (body, Symbol(index))):
-            return exp(Sum(ln(as_exponentials(body)), index))
-        case Op("^", (base, power)) if not isinstance(power, Num) and letters(power):
-            return exp(power * ln(as_exponentials(base)))
-        case Op(name, args):
-            return Op(name, tuple(map(as_exponentials, args)))
-    return node
-
-
-def at_new_point(relation: Op) -> Op:
-    return op(relation.op, *(reindex(side, "i", 0) for side in relation.args))

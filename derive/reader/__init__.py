@@ -2,5 +2,6 @@
 
 from derive.reader.statements import Reading, Setting, Statement, lending, read
 from derive.reader.typed import Unreadable
+from derive.reader.vocabulary import OWN, is_free
 
-__all__ = ["Reading", "Setting", "Statement", "Unreadable", "lending", "read"]
+__all__ = ["OWN", "Reading", "Setting", "Statement", "Unreadable", "is_free", "lending", "read"]

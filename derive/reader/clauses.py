@@ -10,16 +10,22 @@ from derive.reader.grammar import depths
 from derive.reader.tokens import CLOSING, ENDS_OPERAND, OPENING, TIGHT, WIDE, Token
 from derive.reader.typed import Unreadable
 
-Role: TypeAlias = Literal["claim", "definition", "premise", "condition", "reason"]
+# An assumption lasts, and a condition is for its own line. A case, such as x = x̄, is a condition if it can be one.
+Role: TypeAlias = Literal["claim", "definition", "premise", "assumption", "condition", "case", "reason"]
 Tokens: TypeAlias = tuple[Token, ...]
 
-_CUES: dict[Role, str] = {
-    "definition": r"let|letting|defin(e|ing)|denot(e|ing)|writ(e|ing)|where|with|call",
-    "premise": r"set|setting|equat(e|ing)|assum(e|ing)|suppose|requir(e|ing)|needs?",
-    "condition": r"if|when|whenever|for|at|under|given|provided|put|putting|substitut(e|ing)|plug|plugging",
-    "reason": r"since|because|as|by|from|us(e|ing)|recall|recalling|remark|note|noting|but",
-    "claim": r"⇒|↵|so|hence|thus|therefore|then|gives?|giving|gets?|yields?|yielding|obtain|becomes?|implies|means"
+_CUES: dict[Role, str] = {  # anywhere among the words before a formula
+    "definition": r"let|letting|defin(e|ing)|denot(e|ing)",
+    "premise": r"set|setting|equat(e|ing)|assum(e|ing)|suppose|requir(e|ing)|needs?|must",
+    "reason": r"since|because|as|by|from|us(e|ing)|recall|recalling|remark|note|noting|but|where|with|for|if|when|at|under",
+    "claim": r"[⇒↵:.]|so|hence|thus|therefore|then|gives?|giving|gets?|yields?|yielding|obtain|becomes?|implies|means"
     r"|leaves|leaving|finally|consequently|or",
+}
+_LAST_WORDS: dict[Role, str] = {  # only just before it
+    "definition": "where|with|write|writing|call",
+    "assumption": "assume|assuming|suppose",
+    "condition": "if|when|whenever|provided",
+    "case": "set|setting|put|putting|substitute|substituting|plug|plugging|for|at|under|given",
 }
 _LEADS_IN = "and|have|has|is|are|that|now|also|next|first|second|again|similarly|know|see|find|to|zero|equations?|sides"
 _LEADS_IN += r"|slope|intercept|estimat\w+|residuals?|values?|matrix|line|consider|\w+(ing|ly)|expand|simplify|solve"
@@ -96,10 +102,12 @@ def _side_by_side(tokens: Tokens) -> Iterator[Tokens]:
 
 
 def _cue(prose: Tokens) -> Role | None:
-    found = [role for token in prose for role, words in _CUES.items() if re.fullmatch(words, token.text.lower())]
-    if found[-1:] == ["definition"] and prose[-1].text == ":":
-        return "claim"  # "with respect to the slope:"
-    return found[-1] if found else "claim" if any(token.text in ".:" for token in prose) else None
+    words = [token.text.lower() for token in prose if token.text not in ("that", "all", "in")]
+    for cues, among in ((_LAST_WORDS, words[-1:]), (_CUES, words[::-1])):
+        found = (role for word in among for role, pattern in cues.items() if re.fullmatch(pattern, word))
+        if role := next(found, None):
+            return role
+    return None
 
 
 def _check_edges(before: Tokens, after: Tokens) -> None:
@@ -118,21 +126,21 @@ def _clauses(tokens: Tokens, role: Role) -> Iterator[Clause]:
     claimed = role == "reason"
     for at, (is_prose, run) in enumerate(runs):
         before, after = (runs[at + step][1] if 0 <= at + step < len(runs) else () for step in (-1, 1))
-        has_words = any(token.kind == "WORD" for token in before + after)
         if is_prose:
-            role = _cue(run) or ("claim" if role == "condition" and run[0].kind == "COMMA" and not claimed else role)
-        elif _has_relation(run):
-            if run[0].text in ("i", "j") and run[1].kind == "RELATION":
-                yield Clause("condition", run)
-                continue
-            if role == "reason" and not claimed:
-                role = "claim"
+            is_over = role in ("assumption", "condition", "case") and run[-1].text != "and"
+            role = _cue(run) or ("premise" if is_over else role)
+        elif not _has_relation(run):
+            has_words = any(token.kind == "WORD" for token in before + after)
+            if not (has_words or role == "reason" or _is_list(runs, at)):
+                yield Clause(role, run)
+        elif run[0].text in ("i", "j") and run[1].kind == "RELATION":
+            yield Clause("condition", run)
+        else:
+            role = "claim" if role == "reason" and not claimed else role
             if role != "reason":
                 _check_edges(before, after)
             yield from (Clause(role, equation) for equation in _side_by_side(run))
             claimed = claimed or role in ("claim", "premise")
-        elif not has_words and role != "reason" and not (role == "condition" or (len(runs) > 2 and _is_list(runs, at))):
-            yield Clause(role, run)
 
 
 def _is_list(runs: list[tuple[bool, Tokens]], at: int) -> bool:

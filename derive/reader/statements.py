@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice, pairwise
 
-from derive.formulas import simple
 from derive.notation import DEFAULT, Notation
 from derive.printing import latex, plain, unicode
 from derive.reader.characters import LENT
@@ -19,14 +18,14 @@ from derive.reader.shapes import sized
 from derive.reader.terms import TWINS, Builder
 from derive.reader.tokens import Letter, Token, tokens_of
 from derive.reader.typed import Unreadable
-from derive.reader.vocabulary import OWN, Vocabulary, spelling, split, tex_of, weights
+from derive.reader.vocabulary import OWN, Vocabulary, is_free, spelling, split, tex_of, weights
 from derive.structure import SCALAR, Undecided, letters, shape_of, subterms
 from derive.term import Op, Quantity, Symbol, Term, define, op, reindex, sqrt
 
 MAX_LENGTH, MAX_TOKENS, MAX_READINGS = 1000, 300, 8
 _RELATIONS = {"≔": "=", "≠": "!=", "≤": "<=", "≥": ">=", "∼": "~"}
 _LABELS = ("LHS", "RHS")
-_RESERVED = ("xbar", "ybar", "SSx", "SSy", "SSxy", "SST", "SSR", "SSE", "MSE", "b0", "b1", "b", "H", "h", "r", "yhat")
+_SPARE = tuple("acklptwCJLMNPQST")  # the course has a use for them, but a student may have another
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,7 @@ class Statement:
     readings: tuple[Reading, ...]  # the usual one first
     continues: bool = False  # its first side is the last one of the line before
     doubts: frozenset[str] = frozenset()  # the kinds of choice on which its readings differ
+    is_aside: bool = False  # it follows the line's claim, as "where c = ..." does, and is no part of any chain
 
 
 def _sides(tokens: Tokens) -> tuple[list[Tokens], list[Token]]:
@@ -138,18 +138,16 @@ def _named(side: Tokens) -> tuple[Letter, bool] | None:
     return None
 
 
-def _is_course_formula(meaning: Term, formula: Term) -> bool:
+def _is_course_formula(letter: Letter, meaning: Term, formula: Term) -> bool:
     """Whether "let" merely recalls one of the course's definitions, which can be wrong."""
-    used = set(subterms(formula))
-    is_free = any(
-        isinstance(part, Symbol) and not isinstance(part, Quantity) and part.name.startswith(OWN) for part in used
-    )
-    is_data = meaning in (simple.x, simple.y, simple.n, *TWINS) or (
-        isinstance(meaning, Symbol) and meaning.name in ("Y", "X", "x", "y")
-    )
-    return is_data or (
-        isinstance(meaning, Symbol) and meaning.name in _RESERVED and not is_free and used.isdisjoint(TWINS)
-    )
+    if isinstance(meaning, Symbol) and meaning.name.startswith(OWN):
+        return False
+    if letter.stem in "xyXYnβ" and not letter.accents:
+        return True
+    used = {part for part in subterms(formula) if isinstance(part, Symbol) and not isinstance(part, Quantity)}
+    is_general = not used.isdisjoint(TWINS) or any(part.name.startswith(OWN) for part in used)
+    is_spare = letter.stem in _SPARE and not letter.accents and not letter.subscript.isdigit()
+    return not (is_general or is_spare or bool(free_indices(meaning)) != bool(free_indices(formula)))
 
 
 def _size(node: Term) -> int:
@@ -171,39 +169,50 @@ def _defined(letter: Letter, is_squared: bool, formula: Term, place: int) -> Qua
     return define(OWN + spelling(key), tex, body, None if index is None else "i", None if shape == SCALAR else shape)
 
 
+def _is_defining(clause: Clause, name: Letter, vocabulary: Vocabulary, implicit: bool) -> bool:
+    """By saying so, by being a label, or by having a new letter on the left."""
+    if clause.role == "reason" or name.stem in "ij":
+        return False
+    if clause.role == "definition" or any(token.text == "≔" for token in clause.tokens):
+        return True
+    others = [token.letter for token in clause.tokens[1:]]
+    if name.stem in _LABELS:
+        return not any(letter.stem in _LABELS for letter in others)
+    meaning = vocabulary.meaning(name, Choices({}), False)
+    is_new = isinstance(meaning, Symbol) and is_free(meaning)
+    is_used = any(split(letter)[0] == split(name)[0] for letter in others) or vocabulary.own_symbol(name)
+    return is_new and not is_used and (implicit or clause.role != "claim")
+
+
+def _moved_on(setting: Setting, vocabulary: Vocabulary) -> Setting:
+    shows_model = vocabulary.is_general or vocabulary.is_straight or vocabulary.has("x")
+    general = vocabulary.is_general if shows_model else setting.general
+    return replace(setting, general=general, likelihood=vocabulary.has_likelihood)
+
+
 def _statement(clause: Clause, setting: Setting, implicit: bool) -> tuple[Statement, Setting]:
     sides, relations = _sides(clause.tokens)
     ends = [*(relation.place for relation in relations), clause.tokens[-1].place + len(clause.tokens[-1].text)]
-    continues = not sides[0] and bool(setting.tail)
-    if not sides[0] and not continues:
+    continues = not sides[0]
+    if continues and not setting.tail:
         raise Unreadable(ends[0], "a left side, since there is no line above to continue")
     head, sides[0] = (setting.head, setting.tail) if continues else (sides[0], sides[0])
     trees = [parse(side, end) for side, end in zip(sides, ends, strict=True)]
     context = (*head, *setting.tail, *clause.tokens) if continues else clause.tokens
     vocabulary = Vocabulary(context, dict(setting.own), setting.notation, setting.general, setting.likelihood)
     signs = tuple(_RELATIONS.get(relation.text, relation.text) for relation in relations)
-    after = setting if clause.role in ("reason", "condition") else replace(setting, head=head, tail=sides[-1])
-    if vocabulary.is_general or vocabulary.is_straight or vocabulary.has("x"):
-        after = replace(after, general=vocabulary.is_general)
-    after = setting if clause.role == "reason" else replace(after, likelihood=vocabulary.has_likelihood)
+    if clause.role != "reason":
+        setting = replace(_moved_on(setting, vocabulary), head=head, tail=sides[-1])
     name = _named(sides[0]) if signs[:1] == ("=",) and not continues else None
-    explicit = clause.role == "definition" or (bool(relations) and relations[0].text == "≔")
-    if name and clause.role != "reason" and name[0].stem not in "ij":
+    if name and _is_defining(clause, name[0], vocabulary, implicit):
         meaning = vocabulary.meaning(name[0], choose := Choices({}), False)
-        is_new = isinstance(meaning, Symbol) and not isinstance(meaning, Quantity) and meaning.name.startswith(OWN)
-        is_label = name[0].stem in _LABELS and not any(token.text in _LABELS for token in clause.tokens[1:])
-        is_used = any(
-            token.letter.stem == name[0].stem and token.letter.accents == name[0].accents for token in sides[1]
-        )
-        is_new = is_new and not vocabulary.own_symbol(name[0]) and not is_used
-        if explicit or is_label or (is_new and (implicit or clause.role != "claim")):
-            formulas, doubts = _readings(trees[1:], vocabulary)
-            if choose.asked or not _is_course_formula(meaning, formulas[0][0]):
-                return _definition(name, formulas, signs, doubts, after, ends[0])
+        formulas, doubts = _readings(trees[1:], vocabulary)
+        if choose.asked or not _is_course_formula(name[0], meaning, formulas[0][0]):
+            return _definition(name, formulas, signs, doubts, setting, ends[0])
     found, doubts = _readings(trees, vocabulary)
     role = "claim" if clause.role == "definition" else clause.role
-    after = _remembering(after, found[0]) if role == "premise" else after
-    return Statement(role, tuple(Reading(sides, signs) for sides in found), continues, doubts), after
+    setting = _remembering(setting, found[0]) if role in ("premise", "assumption", "case") else setting
+    return Statement(role, tuple(Reading(sides, signs) for sides in found), continues, doubts), setting
 
 
 def _definition(
@@ -230,7 +239,7 @@ def _definition(
 
 def _remembering(setting: Setting, sides: tuple[Term, ...]) -> Setting:
     """A free letter keeps the size, and the index, that it first had."""
-    free = (s for side in sides for s in letters(side) if s.name.startswith(OWN) and not isinstance(s, Quantity))
+    free = (s for side in sides for s in letters(side) if is_free(s))
     found = {
         Letter(name): s if s.index is None else s.at("i") for s in free if len(name := s.name.removeprefix(OWN)) == 1
     }
@@ -258,6 +267,7 @@ def read(line: str, setting: Setting = Setting(), implicit: bool = True) -> tupl
             if clause.role != "reason":
                 raise
         else:
-            setting = replace(after, head=setting.head, tail=setting.tail) if clause in trailing else after
-            statements.append(statement)
+            is_aside = clause in trailing or (clause.role in ("condition", "case") and clause != clauses[0])
+            setting = replace(after, head=setting.head, tail=setting.tail) if is_aside else after
+            statements.append(replace(statement, is_aside=is_aside))
     return tuple(statements), setting

@@ -81,6 +81,11 @@ _CONSTANTS = "abcdgklmqwαγθλμABDKL"  # the letters that stand for something
 _TEX = {sign: f"\\{name} " for name, sign in (GREEK | ACCENTS).items()}
 
 
+def is_free(symbol: Symbol) -> bool:
+    """Whether it is a letter of the student's that has no definition."""
+    return symbol.name.startswith(OWN) and not isinstance(symbol, Quantity)
+
+
 def spelling(letter: Letter) -> str:
     stem = letter.stem.upper() if len(letter.stem) > 1 else letter.stem
     return stem + letter.accents + letter.subscript.lower()

@@ -1,0 +1,80 @@
+"""What is put to the two judges, once all that the student has settled is taken into account."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from derive import budget
+from derive.checker.report import Basis
+from derive.checker.variants import ESTIMATE_OF, ORIGIN, rewritten_relation, through_origin
+from derive.decide import Verdict, _proof, follows
+from derive.models import GENERAL, Model, model_of
+from derive.one_predictor import ONE_PREDICTOR, is_about_one_predictor, with_one_predictor
+from derive.proof import Prose
+from derive.structure import Undecided, letters
+from derive.term import Index, Op, Symbol, op, reindex, term
+
+ZERO = term(0)
+PROVED, UNDECIDED = Verdict("proved"), Verdict("undecided")
+
+
+@dataclass(frozen=True)
+class Ground:
+    """What a line may rest on."""
+
+    each: bool = False
+    model: Model | None = None  # where it is not the one that the line's symbols are of
+    assumed: tuple[Op, ...] = ()
+    stationary: tuple[Op, ...] = ()  # derivatives of the criterion, set to zero
+    declared: frozenset[str] = frozenset()  # letters that the student has said are free
+    rows: tuple[tuple[Index, Index], ...] = ()  # indices that stand for others: j for i "when i = j"
+
+
+@dataclass(frozen=True)
+class Question:
+    relation: Op
+    model: Model
+    premises: tuple[Op, ...] = ()
+    unknowns: frozenset[Symbol] = frozenset()
+
+    def answer(self) -> Verdict:
+        return UNDECIDED if budget.is_spent() else follows(self.relation, self.premises, self.model, self.unknowns)
+
+    def is_proved(self) -> bool:
+        """Without looking for a counterexample."""
+        try:
+            unknowns = sorted(self.unknowns, key=lambda symbol: symbol.name)
+            return not budget.is_spent() and _proof(self.relation, self.model, self.premises, unknowns) is not None
+        except (Undecided, RecursionError):
+            return False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    link: Op  # as the student wrote it
+    verdict: Verdict
+    question: Question
+    basis: Basis = "identity"
+    note: Prose = ""
+
+
+def question(link: Op, ground: Ground, solving: Sequence[Op] = (), unknowns: Collection[Symbol] = ()) -> Question:
+    """The coefficients in the equations that it is `solving` are unknowns."""
+    relations = [link, *ground.assumed, *solving]
+    for old, new in ground.rows:
+        relations = [op(each.op, *(reindex(side, old, new) for side in each.args)) for each in relations]
+    model = model_of(*relations)
+    if model is GENERAL and (ground.model is ONE_PREDICTOR or is_about_one_predictor(*relations)):
+        relations, model = list(map(with_one_predictor, relations)), ONE_PREDICTOR
+    elif model is not GENERAL and ground.model and ground.model is not ONE_PREDICTOR:
+        model = ground.model
+        relations = [rewritten_relation(each, through_origin) if model == ORIGIN else each for each in relations]
+    if solving:
+        unknowns = [symbol for each in relations[1:] for symbol in letters(each) if symbol in ESTIMATE_OF]
+    return Question(relations[0], model, tuple(relations[1:]), frozenset(unknowns))
+
+
+def ask(link: Op, ground: Ground, solving: Sequence[Op] = ()) -> Outcome:
+    asked = question(link, ground, solving)
+    return Outcome(link, asked.answer(), asked, "premises" if solving else "identity")
