@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self, TypeAlias
 
 Index: TypeAlias = str | int | None  # a running letter, a row (0 is the new point), or none
@@ -57,6 +57,9 @@ class Num(Term):
     value: Fraction
     text: str = field(default="", compare=False)
 
+    def __hash__(self) -> int:
+        return hash(self.value.numerator)  # a Fraction's own hash takes a modular inverse
+
 
 @dataclass(frozen=True)
 class Symbol(Term):
@@ -67,19 +70,31 @@ class Symbol(Term):
     index: Index = None
     shape: tuple[str, str] | None = None  # rows and columns of a matrix, as in ("n", "p")
 
+    def __hash__(self) -> int:
+        return hash(self.name) ^ hash(self.index)
+
     def at(self, index: Index) -> Self:
         """The same thing for another observation."""
-        return replace(self, index=index)
+        return type(self)(self.name, self.tex, index, self.shape)
 
 
 @dataclass(frozen=True)
 class Quantity(Symbol):
     """A letter that stands for a formula."""
 
-    definition: Term = field(kw_only=True, hash=False, repr=False)
+    definition: Term = field(kw_only=True, repr=False)
+    __hash__ = Symbol.__hash__
 
     def at(self, index: Index) -> Self:
-        return replace(self, index=index, definition=reindex(self.definition, self.index, index))
+        if index == self.index:
+            return self
+        if index not in self._elsewhere:
+            self._elsewhere[index] = replace(self, index=index, definition=reindex(self.definition, self.index, index))
+        return self._elsewhere[index]
+
+    @cached_property
+    def _elsewhere(self) -> dict[Index, Self]:
+        return {}
 
 
 @dataclass(frozen=True)
@@ -107,7 +122,12 @@ class Op(Term):
 
 
 def term(value: Operand) -> Term:
-    return value if isinstance(value, Term) else Num(Fraction(value))
+    return value if isinstance(value, Term) else _number(value)
+
+
+@lru_cache(maxsize=256)
+def _number(value: int | Fraction) -> Num:
+    return Num(Fraction(value))
 
 
 def op(name: str, *args: Operand) -> Op:

@@ -1,10 +1,12 @@
 """A paper for a whole class: batches of students are worked and typeset on every core, then published at once."""
 
+import gc
 import json
 import os
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from math import ceil
@@ -86,6 +88,19 @@ def variant_files(
     return files | files_of(pages, formats, engine, sources)
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A batch keeps nearly all that it makes until its end, so looking for garbage meanwhile is time lost."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_uncollected()
 def _batch(sitting: Sitting, job: Job, first: bool, students: Sequence[Student]) -> Batch:
     variants = [sitting.variant(student) for student in students]
     digests = folder.stage(job.staging, variant_files(variants, job.formats, job.engine, first))

@@ -1,28 +1,37 @@
 """A formula with numbers put in, which a calculator turns into the printed result."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Context, Decimal, DecimalException, localcontext
 from fractions import Fraction
 from itertools import islice
 
-from derive.evaluate import evaluate
+from derive.evaluate import OPERATORS, Arithmetic, evaluate
 from derive.term import Num, Term, substitute
 from exercises.errors import VerificationError
 from exercises.rounding import is_exact, leading_zeros, rounded
 
-Operands = Mapping[Term, tuple[Fraction, int]]  # each one's value, and its usual decimals
-MOST_TRIES = 100
-_MARGIN = Fraction(499_999, 1_000_000)  # of the last place: a calculator's own error must not tip the result
+Operand = tuple[Fraction, int]  # a value, and its usual decimals
+MOST_TRIES = 200
+_MARGIN = Decimal("0.499999")  # of the last place: a pocket calculator's own error must not tip the result
+_DISPLAY = Context(prec=160)  # room for the square of the longest number that is allowed
+_KEYS: Arithmetic = {
+    **OPERATORS,
+    "number": lambda value: Decimal(value.numerator) / value.denominator,
+    "sqrt": Context(prec=40).sqrt,
+    "ln": Context(prec=40).ln,
+    "exp": Context(prec=40).exp,
+}
 
 
 @dataclass(frozen=True)
 class Substitution:
     numbers: Term
     result: Num
-    decimals: Mapping[Term, int]  # how many each operand needed
+    decimals: Sequence[int]  # how many each operand needed
 
 
-def put_in(formula: Term, value: Fraction, places: int, operands: Operands) -> Substitution:
+def put_in(formula: Term, value: Fraction, places: int, operands: Mapping[Term, Operand]) -> Substitution:
     """Operands gain digits until the line gives the value rounded to `places`.
 
     Rounded operands may never reach a result that lies exactly halfway; that one is printed in full instead.
@@ -30,30 +39,32 @@ def put_in(formula: Term, value: Fraction, places: int, operands: Operands) -> S
     halfway = is_exact(value, places + 1) and not is_exact(value, places)
     for shown, tries in ((places, 6 if halfway else MOST_TRIES), (places + 1, MOST_TRIES)):
         result = rounded(value, shown)
-        for numbers, decimals in islice(_finer_and_finer(operands), tries):
-            if _gives(formula, numbers, result, shown, value):
-                return Substitution(substitute(formula, numbers), result, decimals)
+        for numbers, decimals in islice(_finer_and_finer(list(operands.values())), tries):
+            printed = dict(zip(operands, numbers, strict=True))
+            if _gives(formula, printed, result, shown, value):
+                return Substitution(substitute(formula, printed), result, decimals)
     raise VerificationError(f"No rounding of the operands reproduces {result.text} on a calculator.")
 
 
-def _finer_and_finer(operands: Operands) -> Iterator[tuple[dict[Term, Num], dict[Term, int]]]:
-    """First as they are usually printed. Then the operands with the fewest significant digits gain one, each time."""
-    decimals = {operand: usual for operand, (_, usual) in operands.items()}
-    numbers = {operand: rounded(value, usual) for operand, (value, usual) in operands.items()}
+def _finer_and_finer(operands: Sequence[Operand]) -> Iterator[tuple[list[Num], list[int]]]:
+    """First as they are usually printed. Then those with the fewest significant digits gain one, each time."""
+    numbers, decimals = [rounded(value, usual) for value, usual in operands], [usual for _, usual in operands]
     yield numbers, decimals
-    zeros = {operand: leading_zeros(value) for operand, (value, _) in operands.items()}
-    while rough := [operand for operand, (value, _) in operands.items() if numbers[operand].value != value]:
-        fewest = min(decimals[operand] - zeros[operand] for operand in rough)
-        for operand in rough:
-            if decimals[operand] - zeros[operand] == fewest:
-                decimals[operand] += 1
-                numbers[operand] = rounded(operands[operand][0], decimals[operand])
+    digits = {i: usual - leading_zeros(value) for i, (value, usual) in enumerate(operands) if numbers[i].value != value}
+    while digits:
+        fewest = min(digits.values())
+        for i in [i for i, count in digits.items() if count == fewest]:
+            decimals[i] += 1
+            digits[i] += 1
+            numbers[i] = rounded(operands[i][0], decimals[i])
         yield numbers, decimals
 
 
-def _gives(formula: Term, numbers: Mapping[Term, Num], result: Num, places: int, value: Fraction) -> bool:
-    try:
-        outcome = evaluate(formula, lambda operand: numbers[operand].value)
-    except (ZeroDivisionError, ValueError):  # rounding took a divisor to zero, or a root below it
-        return False
-    return outcome == value or abs(outcome - result.value) * 10**places < _MARGIN
+def _gives(formula: Term, printed: Mapping[Term, Num], result: Num, places: int, value: Fraction) -> bool:
+    """Worked from the very digits that are printed."""
+    with localcontext(_DISPLAY):
+        try:
+            outcome = evaluate(formula, lambda operand: Decimal(printed[operand].text), _KEYS)
+        except DecimalException:  # rounding took a divisor to zero, or a root below it
+            return False
+        return abs(outcome - Decimal(result.text)).scaleb(places) < _MARGIN or outcome == value

@@ -1,6 +1,7 @@
 """A worked question as the blocks of a Document, with the memo's share inside Answer blocks."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from itertools import groupby
 
@@ -115,7 +116,7 @@ def _guidance(step: Calculation, setter: Typesetter) -> Rich:
     """The accepted range, another route, and the likeliest wrong values."""
 
     def number(value: float) -> str:
-        return setter.digits(setter.study.course.rounding(Fraction(f"{value:.13g}")))
+        return setter.digits(setter.study.course.rounding(Fraction(Decimal(f"{value:.13g}"))))
 
     note: list[doc.Inline] = []
     low, high = step.accepted

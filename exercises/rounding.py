@@ -9,34 +9,36 @@ from derive.term import Num
 _NEAR = 10**28
 
 
-def _units(value: Fraction, decimals: int) -> tuple[int, bool]:
+def _units(value: Fraction, scale: int) -> tuple[int, bool]:
     """The rounded value in units of its last place, and whether nothing was lost."""
-    top, bottom = abs(value.numerator) * 10**decimals, value.denominator
-    units, rest = divmod(top, bottom)
-    exact = rest == 0 or (min(rest, bottom - rest) * _NEAR < bottom and top * 2 > bottom)
-    units += (2 * rest - bottom) * _NEAR > -bottom
-    return -units if value.numerator < 0 else units, exact
+    top, bottom = value.as_integer_ratio()
+    units, rest = divmod(abs(top) * scale, bottom)
+    if not rest:
+        return -units if top < 0 else units, True
+    slack = bottom // _NEAR
+    units += 2 * rest >= bottom - slack
+    return -units if top < 0 else units, units > 0 and not slack < rest < bottom - slack
 
 
 def rounded(value: Fraction, decimals: int, pad: bool = False) -> Num:
     """With its digits. Trailing zeros are kept where they tell of rounding, or to `pad` a column."""
-    units, exact = _units(value, decimals)
+    units, exact = _units(value, scale := 10**decimals)
     digits = str(abs(units)).rjust(decimals + 1, "0")
     text = f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals else digits
     if exact and decimals and not pad:
         text = text.rstrip("0").rstrip(".")
-    return Num(Fraction(units, 10**decimals), "-" + text if units < 0 else text)
+    is_same = exact and value.denominator <= scale
+    return Num(value if is_same else Fraction(units, scale), "-" + text if units < 0 else text)
 
 
 def is_exact(value: Fraction, decimals: int) -> bool:
-    return _units(value, decimals)[1]
+    return _units(value, 10**decimals)[1]
 
 
 def exact_decimals(value: Fraction, most: int = 12) -> int | None:
     """How many decimals write the value in full, unless that is more than `most`."""
-    if not is_exact(value, most):
-        return None
-    return next(decimals for decimals in range(most + 1) if is_exact(value, decimals))
+    units, exact = _units(value, 10**most)
+    return len(str(abs(units)).rjust(most, "0")[-most:].rstrip("0")) if exact else None
 
 
 def leading_zeros(value: Fraction) -> int:

@@ -12,6 +12,7 @@ from derive.term import Term
 from exercises.rounding import Rounding
 
 _SLACK = 1e-5  # of the last place, for floating point's own rounding
+_HALF = 0.5 + _SLACK
 
 
 class Span(NamedTuple):
@@ -26,7 +27,7 @@ EVERYTHING = Span(-math.inf, math.inf)
 
 
 def point(value: Fraction | float) -> Span:
-    return Span(float(value), float(value))
+    return Span(near := float(value), near)
 
 
 def hull(spans: Iterable[Span]) -> Span:
@@ -77,25 +78,26 @@ def span_of(formula: Term, look_up: Callable[[Term], Span]) -> Span:
 
 def _places(value: float, rounding: Rounding) -> int:
     zeros = -math.floor(math.log10(abs(value))) - 1 if value else 0
-    return min(max(rounding.decimals, zeros + rounding.significant), 300)
-
-
-def _lowest(value: float, places: Iterable[int]) -> float:
-    """The least that the value becomes when it is rounded to any of these places, or left alone."""
-    return min(value, *(math.ceil(value * 10**d - 0.5 - _SLACK) / 10**d for d in places))
+    return min(max(rounding.decimals, zeros + rounding.significant), 290)
 
 
 def loosened(span: Span, rounding: Rounding) -> Span:
     """The span together with whatever its values round to, this coarsely or any less so."""
-    if not math.isfinite(span.high - span.low):
+    low, high = least, most = span
+    if not math.isfinite(high - low):
         return EVERYTHING
-    first = _places(max(-span.low, span.high), rounding)
-    places = range(first, first + 4)
-    return Span(_lowest(span.low, places), -_lowest(-span.high, places))
+    scale = 10.0 ** _places(max(-low, high), rounding)
+    for _ in range(4):
+        if (down := math.ceil(low * scale - _HALF) / scale) < least:
+            least = down
+        if (up := math.floor(high * scale + _HALF) / scale) > most:
+            most = up
+        scale *= 10
+    return Span(least, most)
 
 
 def accepted(span: Span, final: Rounding, working: Rounding) -> Span:
-    """The range for a written answer, widened to ends that can be printed."""
+    """The range for a written answer, which may have been rounded twice, widened to ends that can be printed."""
     low, high = span = loosened(loosened(span, working), final)
     if span is EVERYTHING:
         return span

@@ -17,6 +17,7 @@ Point = Sequence[Fraction]
 FLOATS: Arithmetic = {**OPERATORS, "number": float, "sqrt": np.sqrt, "ln": np.log, "exp": np.exp}
 _NUMBERED = re.compile(r"(x|b|se_b|t_b)(\d*)")
 _ENTRY = re.compile(r"C(\d+)_(\d+)")
+_TOTAL = re.compile(r"sum\((x\d*|y)(\^2|\*(x\d*|y))?\)")
 
 # What both judges know by the same name. All else that a memo prints is worked out from these by the book's formulas.
 _FITTED: dict[str, Callable[[Any], Any]] = {
@@ -26,6 +27,9 @@ _FITTED: dict[str, Callable[[Any], Any]] = {
     "SSE": lambda fit: fit.sse,
     "SSR": lambda fit: fit.ssr,
     "SST": lambda fit: fit.sst,
+    "SSx": lambda fit: fit.xtx[1][1] - fit.xtx[0][1] ** 2 / fit.n,
+    "SSxy": lambda fit: fit.xty[1] - fit.xtx[0][1] * fit.xty[0] / fit.n,
+    "SSy": lambda fit: fit.sst,
     "y": lambda fit: fit.design.response.values,
     "yhat": lambda fit: fit.fitted,
     "e": lambda fit: fit.e,
@@ -107,6 +111,15 @@ def supplied(fit: Fit | Judge, symbol: Symbol, point: Point) -> Any:
     return value[index - 1] if isinstance(index, int) else value
 
 
+def total_in(fit: Fit, name: str) -> Fraction | None:
+    """A total of the data's columns, squares or products, which X'X and X'y hold already."""
+    if not (match := _TOTAL.fullmatch(name)) or not fit.design.intercept:
+        return None
+    first, second = match[1], match[1] if match[2] == "^2" else match[3] or "x0"
+    i, j = sorted(fit.p if letter == "y" else int(letter[1:] or 1) for letter in (first, second))
+    return fit.yty if i == fit.p else fit.xty[i] if j == fit.p else fit.xtx[i][j]
+
+
 def judged(judge: Judge, node: Term, point: Point, known: Callable[[Term], float]) -> float | None:
     """The second judge's value for an operand, if it has one."""
     if isinstance(node, Op):
@@ -133,6 +146,6 @@ def _judged_column(judge: Judge, body: Term, point: Point, known: Callable[[Term
         column = supplied(judge, operand, point)
         if column is None and isinstance(operand, Quantity):
             return evaluate(operand.definition, look_up, FLOATS)
-        return np.array([float(value) for value in column])
+        return judge.y if operand.name == "y" else np.array(column, dtype=float)
 
     return evaluate(body, look_up, FLOATS)

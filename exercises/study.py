@@ -13,7 +13,7 @@ from typing import Any, Literal, SupportsFloat, TypeVar
 from derive import formulas
 from derive.evaluate import evaluate
 from derive.formulas import diagnostics, multiple, origin, simple
-from derive.printing import name_of
+from derive.printing import name_of, plain
 from derive.term import Op, Quantity, Symbol, Term, define
 from exercises.choices import Choices
 from exercises.course import Course
@@ -25,13 +25,11 @@ from exercises.rounding import exact_decimals, rounded
 from exercises.routes import is_datum
 from exercises.sample import Sample
 from exercises.spans import Span, hull, point
-from exercises.statistics import FLOATS, judged, supplied
+from exercises.statistics import FLOATS, judged, supplied, total_in
 from exercises.story import Story
 
 Named = TypeVar("Named", bound=Symbol)
-LookUp = tuple[
-    Family | Literal["Phi"], float, tuple[int, ...]
-]  # in a table: the distribution, the area to the right, the df
+LookUp = tuple[Family | Literal["Phi"], float, tuple[int, ...]]  # the table, the area to the right, and the df
 
 
 @dataclass
@@ -54,6 +52,7 @@ class Study:
     point: tuple[Fraction, ...] = ()  # the predictors at index 0
     _checks: dict[str, float] = field(default_factory=dict)
     _defined: dict[str, Symbol] = field(default_factory=dict)
+    _places: dict[str, int] = field(default_factory=dict)
     _in_full: set[str] = field(default_factory=set)
 
     @property
@@ -77,7 +76,19 @@ class Study:
 
     def __getitem__(self, term: Term) -> Fraction:
         """The exact value. Each operand has been confirmed by the second judge."""
-        return evaluate(term, self._operand)
+        return self._operand(term) if isinstance(term, Symbol) else evaluate(term, self._operand)
+
+    def by_route(self, quantity: Symbol, formula: Term) -> Fraction:
+        """The quantity's value by this formula, which must be what the fit or any other formula makes it."""
+        value, name = self[formula], name_of(quantity)
+        if name not in self.values and (exact := self._supplied(quantity)) is not None:
+            self.values[name] = exact
+        other = self.values.get(name, value)
+        if not self.mistaken and other != value and abs(value - other) * 10**30 > abs(value) + 1:
+            raise VerificationError(f"{plain(formula)} is {float(value):.10g}, but {name} is {float(other):.10g}.")
+        self._confirm(name, value, self._second_opinion(quantity))
+        self.values[name] = value
+        return value
 
     def check(self, term: Term) -> float:
         """The term as the second judge has it, from which to make the check of a new quantity."""
@@ -153,11 +164,12 @@ class Study:
 
     def places(self, term: Term) -> int:
         """The decimals that a term is usually printed to. Data and their totals are printed in full."""
-        value, name = self[term], name_of(term)
-        usual = self.course.rounding.places(value)
-        if is_datum(term) or name in self._in_full or name.startswith("sum("):
-            return max(usual, exact_decimals(value) or 0)
-        return usual
+        name = name_of(term)
+        if name not in self._places or self.mistaken:
+            value = self[term]
+            in_full = is_datum(term) or name in self._in_full or name.startswith("sum(")
+            self._places[name] = max(self.course.rounding.places(value), (in_full and exact_decimals(value)) or 0)
+        return self._places[name]
 
     def _register(self, symbol: Named, check: float, value: Fraction | None = None) -> Named:
         """Two things that a question calls by one name are told apart by a prime."""
@@ -172,18 +184,22 @@ class Study:
 
     def _operand(self, node: Term) -> Fraction:
         name = name_of(node)
-        if name not in self.values:
+        if (value := self.values.get(name)) is None:
             value = self._work_out(node)
             self._confirm(name, value, self._second_opinion(node))
             self.values[name] = value
-        return self.values[name]
+        return value
+
+    def _supplied(self, node: Symbol) -> Fraction | None:
+        value = None if node.name in self._defined else supplied(self.fit, node, self.point)
+        return Fraction(value) if isinstance(value, int) else value
 
     def _work_out(self, node: Term) -> Fraction:
         if isinstance(node, Op):
-            return sum(self.column(node.args[0]), Fraction(0))
+            return total_in(self.fit, name_of(node)) or sum(self.column(node.args[0]), Fraction(0))
         assert isinstance(node, Symbol)
-        if node.name not in self._defined and (value := supplied(self.fit, node, self.point)) is not None:
-            return Fraction(value)
+        if (value := self._supplied(node)) is not None:
+            return value
         # The model's own page has the last word on a name, as MSE's divisor depends on it.
         own = node if node.name in self._defined else formulas.symbols(*self.book).get(node.name, node).at(node.index)
         assert isinstance(own, Quantity), f"{node.name} has no value"

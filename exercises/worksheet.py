@@ -6,22 +6,21 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import isfinite
 
-from derive.evaluate import evaluate
-from derive.printing import name_of, plain
+from derive.printing import name_of
 from derive.term import Abs, Ge, Gt, Le, Lt, Num, Op, Symbol, Term, is_op, op, operands
 from exercises import routes
+from exercises.allowance import allowed, held, open_routes, telling_slips
 from exercises.calculator import put_in
-from exercises.errors import InputError, VerificationError
-from exercises.results import Calculation, Decision, Slipped, WorkedPart
+from exercises.errors import InputError
+from exercises.results import Calculation, Decision, WorkedPart
 from exercises.rounding import rounded
-from exercises.slips import slips_for
-from exercises.spans import Span, accepted, hull, loosened, point, span_of
-from exercises.statistics import FLOATS
+from exercises.spans import Span, hull, loosened, point
 from exercises.steps import Decide, OnSheet, State, Step, Totals, Use, Work, values_in
 from exercises.study import Study
 from exercises.working_table import working_table
 
 CLEAR = 0.04  # how far from its limit, in proportion, a statistic must be for no rounding to change the verdict
+_PUNCTUATION = re.compile(r"[^A-Za-z0-9_]")
 
 
 @dataclass
@@ -69,7 +68,7 @@ class Worksheet:
     def give(self, operand: Term, gives_away: set[str], decimals: int | None = None) -> None:
         study, name = self.study, name_of(operand)
         study.decimals.setdefault(name, max(study.places(operand), decimals or 0))
-        study.known[name] = self.held(operand)
+        study.known[name] = held(study, operand)
         self.handed_over[name] = gives_away
 
     def work(self, step: Work) -> None:
@@ -128,102 +127,69 @@ class Worksheet:
         builds_on = {name_of(operand) for formula in plan.values() if formula for operand in operands(formula)}
         return self.study.from_scratch or len(plan) == 1 or bool(builds_on & self.worked)
 
+    def is_in_reach(self, operand: Term) -> bool:
+        return self.study.knows(operand) or self.plan(operand) is not None
+
     def calculate(self, step: Work, formula: Term) -> None:
         study, quantity, name = self.study, step.quantity, name_of(step.quantity)
-        value = study[formula]
-        if not study.mistaken and abs(value - study[quantity]) * 10**30 > abs(value) + 1:
-            raise VerificationError(
-                f"{plain(formula)} is {float(value):.10g}, but {name} is {float(study[quantity]):.10g}."
-            )
-        study.values[name] = value
+        value = study.by_route(quantity, formula)
         usual = {operand: (study[operand], study.places(operand)) for operand in operands(formula)}
         line = put_in(formula, value, study.places(quantity), usual)
-        for operand, decimals in line.decimals.items():
-            if name_of(operand) in study.decimals:
-                study.decimals[name_of(operand)] = max(decimals, study.decimals[name_of(operand)])
-        spans = self.spans_by([formula, *step.also, *routes.routes(quantity, study.book)], name)
-        follows = any(name_of(operand) in self.worked for operand in usual)
-        ticks = ("M",) * (step.marks - 1) + ("CA" if follows else "A",) * min(step.marks, 1)
-        span, label = hull(spans.values()), self.field(step.field or name, step.marks)
-        if not isfinite(span.high - span.low):
+        for operand, decimals in zip(map(name_of, usual), line.decimals, strict=True):
+            if operand in study.decimals:
+                study.decimals[operand] = max(decimals, study.decimals[operand])
+        spans = open_routes(study, [formula, *step.also, *routes.routes(quantity, study.book)], name)
+        if not isfinite((span := hull(spans.values())).high - span.low):
             study.require(False, "a divisor is too near zero")
             span = point(value)  # the usual rounding gets nowhere on these data, so only full precision is right
-        wrong = study.mistaken.get(label, study.mistaken.get(name))
-        if wrong is not None:
-            study.values[name], span = wrong, point(wrong)
-        allowed = hull([self.accept(span), point(study.values[name])])
-        slips = self.slips(quantity, formula, allowed) if step.marks else ()
-        self.parts[-1].items.append(
-            Calculation(
-                quantity, study.values[name], line.result, allowed, ticks, label,
-                formula, line.numbers, tuple(spans), slips, step.unit, wrong is not None,
-            )
-        )  # fmt: skip
+        follows = not self.worked.isdisjoint(map(name_of, usual))
+        ticks = ("M",) * (step.marks - 1) + ("CA" if follows else "A",) * min(step.marks, 1)
         study.known[name] = loosened(span, study.course.rounding)
         self.worked.add(name)
-
-    def spans_by(self, formulas: Iterable[Term], goal: str) -> dict[Term, Span]:
-        """What each route that is open to the student can give. A mean is always open to one who has its total."""
-        study, spans = self.study, {}
-
-        for formula in formulas:
-            names = [name_of(operand) for operand in operands(formula)]
-            is_open = all(name in study.known or f"sum({name.removesuffix('bar')})" in study.known for name in names)
-            if is_open and goal not in names and formula not in spans:
-                spans[formula] = span_of(formula, self.held)
-        return spans
-
-    def held(self, operand: Term) -> Span:
-        """What the student may have for it, whether or not the memo has worked it out."""
-        study = self.study
-        return study.known.get(name_of(operand)) or loosened(point(study[operand]), study.course.rounding)
-
-    def accept(self, span: Span) -> Span:
-        return accepted(span, self.study.course.final_rounding, self.study.course.rounding)
-
-    def slips(self, quantity: Term, formula: Term, allowed: Span) -> tuple[Slipped, ...]:
-        """Those that this student could make. Generated data must let each be told from right work."""
-        study, found = self.study, []
-        right = float(study[quantity])
-        for slip in slips_for(study, quantity) if not study.mistaken else ():
-            for wrong in slip.wrong(study, formula):
-                if not all(study.knows(it) or self.plan(it) is not None for it in operands(wrong)):
-                    continue
-                span = self.accept(span_of(wrong, self.held))
-                if not isfinite(span.high):
-                    continue
-                value = float(evaluate(wrong, lambda operand: float(study[operand]), FLOATS))
-                if not span.meets(allowed):
-                    found.append(Slipped(slip.id, slip.cause, wrong, value, span))
-                elif abs(value - right) > 1e-9 * abs(right):
-                    study.require(False, f"the slip {slip.id} cannot be told from the right answer")
-        return tuple(found)
+        self.answer(step, line.result, ticks, step.field or name, formula, line.numbers, tuple(spans))
 
     def state(self, step: State) -> None:
         study, name = self.study, name_of(step.quantity)
         if routes.is_column_total(step.quantity) and "raw" in study.shown:
             self.worked.add(name)
-        label = self.field(step.field or ("critical" if name in study.look_ups else name), step.marks)
-        wrong = study.mistaken.get(label, study.mistaken.get(name))
         result = rounded(study[step.quantity], study.decimals.get(name) or study.places(step.quantity))
+        study.known[name] = held(study, step.quantity)
+        tick, label = ("RT", "critical") if name in study.look_ups else (step.tick, name)
+        self.answer(step, result, (tick,) * step.marks, step.field or label)
+
+    def answer(
+        self,
+        step: Work | State,
+        result: Num,
+        ticks: tuple[str, ...],
+        label: str,
+        formula: Term | None = None,
+        numbers: Term | None = None,
+        ways: tuple[Term, ...] = (),
+    ) -> None:
+        """Enter a result that is now known, with its range and slips. A student's wrong value takes its place."""
+        study, quantity, name, field = self.study, step.quantity, name_of(step.quantity), self.field(label, step.marks)
+        wrong = study.mistaken.get(field, study.mistaken.get(name))
         if wrong is not None:
             study.values[name], study.known[name] = wrong, point(wrong)
-        value = study[step.quantity]
-        study.known[name] = self.held(step.quantity)
-        allowed = hull([self.accept(study.known[name]), point(value)])
-        slips = self.slips(step.quantity, step.quantity, allowed) if name in study.look_ups else ()
-        ticks = ("RT" if name in study.look_ups else step.tick,) * step.marks
+        value = study[quantity]
+        right = hull([allowed(study, study.known[name]), point(value)])
+        can_slip = ticks and (formula or name in study.look_ups)
+        slips = telling_slips(study, quantity, formula or quantity, right, self.is_in_reach) if can_slip else ()
         self.parts[-1].items.append(
             Calculation(
-                step.quantity,
+                quantity,
                 value,
                 result,
-                allowed,
+                right,
                 ticks,
-                label,
-                slips=slips,
-                unit=step.unit,
-                mistaken=wrong is not None,
+                field,
+                formula,
+                numbers,
+                ways,
+                slips,
+                step.unit,
+                wrong is not None,
             )
         )
 
@@ -233,7 +199,7 @@ class Worksheet:
         table, totals = working_table(self.study, sums, marks)
         self.parts[-1].items.append(table)
         for total in totals:
-            self.study.known[name_of(total)] = self.held(total)
+            self.study.known[name_of(total)] = held(self.study, total)
             self.worked.add(name_of(total))
 
     def decide(self, step: Decide) -> None:
@@ -242,8 +208,8 @@ class Worksheet:
         statistic = Abs(step.statistic) if step.tail == "two" else step.statistic
         value, limit = study[statistic], study[step.limit] * (-1 if step.tail == "lower" else 1)
         beyond = value < limit if step.tail == "lower" else value > limit
-        held = [self.accept(span_of(side, self.held)) for side in (statistic, step.limit)]
-        apart = not held[0].meets(Span(-held[1].high, -held[1].low) if step.tail == "lower" else held[1])
+        ours, theirs = (allowed(study, held(study, side)) for side in (statistic, step.limit))
+        apart = not ours.meets(Span(-theirs.high, -theirs.low) if step.tail == "lower" else theirs)
         study.require(apart and abs(value - limit) > CLEAR * abs(limit), "a verdict is too near its limit")
         relation = (Lt if beyond else Ge) if step.tail == "lower" else Gt if beyond else Le
         numbers = relation(*_told_apart(value, limit, study.course.rounding.places(value)))
@@ -257,7 +223,7 @@ class Worksheet:
         if not marks:
             return ""
         part = self.parts[-1]
-        label = stem = f"{part.number}.{re.sub(r'[^A-Za-z0-9_]', '', name)}"
+        label = stem = f"{part.number}.{_PUNCTUATION.sub('', name)}"
         taken, count = {answer.field for answer in part.answers}, 1
         while label in taken:
             count += 1
