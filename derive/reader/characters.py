@@ -154,6 +154,7 @@ _LAYOUT: tuple[Rule, ...] = (
     (r"\\\\\[[\d.]+[a-z]{2}\]", "\\\\"),
     (r"\\(?:left|right)\.", ""),
     (r"\\not\s*=", "≠"),
+    (rf"\{{({_nested(4).removesuffix('+')}?)\\over(?![a-z])({_nested(4)})\}}", ("{" + FRAC + "{", 1, "}{", 2, "}}")),
     (r"(\\[dt]?frac)\s*(\d)", (1, "{", 2, "}")),
     (rf"\\pdv{_GROUP}{_GROUP}", (FRAC + "{∂", 1, "}{∂", 2, "}")),
     (rf"\\norm{_GROUP}", ("‖", 1, "‖")),
@@ -183,4 +184,4 @@ def canonical(typed: Typed) -> Typed:
         typed = _attached(typed).rewritten(*_SCRIPTS)
     if "\\" in typed.text:
         typed = typed.rewritten(*_LAYOUT).rewritten(*_FACES * 3)
-    return typed.rewritten((r"&(?=\s*[=≤≥<>])|(?<=[=≤≥<>]) ?&", " "), ("&", "\t"))
+    return typed.rewritten((r"(?<=\S) (?=_)", ""), (r"&(?=\s*[=≤≥<>])|(?<=[=≤≥<>]) ?&", " "), ("&", "\t"))

@@ -66,7 +66,8 @@ _BARE = {  # what may follow a stem as its subscript, with no underscore
     ("S", "s"): rf"(?:[xy]{{1,2}}|[XY]{{2}})(?![{MARKS}_i])|\(i\)",
     ("β", "b", "B"): r"\d|[oij]|\(i\)",
     ("I", "J"): "[np](?![a-z])",
-    tuple("xyeεhcdkwuvzaXYrtDHC"): r"ii|ij|jj|[ij](?:\(i\))?|\d(?!\d)|\(i\)",
+    ("C",): r"p|jj|\d\d",
+    tuple("xyeεhcdkwuvzaXYrtDH"): r"ii|ij|jj|[ij](?:\(i\))?|\d(?!\d)|\(i\)",
 }
 _SUBSCRIPTS = {
     stem: re.compile(rf"{_WRITTEN}|_?({bare})|_\s*(new|(?i:mle?|ols|ls)|\w)")
@@ -110,13 +111,13 @@ def _scan(typed: Typed, line: str) -> Iterator[Token]:
 
 def _differentials(tokens: list[Token]) -> list[Token]:
     """A plain d is ∂ on a line that divides by d something."""
-    d = Letter("d")
+    plain = (Letter("d"), Letter("δ"))
+    bare = [token for token in tokens if token.kind != "LPAR"]
     divides = any(
-        token.letter == d and after.kind == "LETTER" and (before.text == "/" or before.kind in ("LBRACE", "LPAR"))
-        for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
-        if after.letter.stem in tuple("βbBaασ")
+        token.letter in plain and before.text in "/{" and after.letter.stem in tuple("βbBaασ")
+        for before, token, after in zip(bare, bare[1:], bare[2:], strict=False)
     )
-    return [replace(token, kind="PARTIAL") if divides and token.letter == d else token for token in tokens]
+    return [replace(token, kind="PARTIAL") if divides and token.letter in plain else token for token in tokens]
 
 
 def tokens_of(line: str, decimal_mark: str = ".", names: Sequence[str] = ()) -> list[Token]:

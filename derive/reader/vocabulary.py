@@ -47,7 +47,7 @@ _NUMBERS = _spellings(
     | {"SST": "SSt SSto SStot SStotal TSS", "SSR": "SSr SSreg SSregr SSregression SSmodel"}
     | {"SSE": "SSe SSres SSresid SSresidual SSresiduals SSerr SSerror", "s": "s se S Se"}
     | {"MSR": "MSr MSreg MSregression MSmodel", "MSE": "MSe MSres MSresid MSresidual MSerr MSerror"}
-    | {"F": "F F0 F~", "t_b1": "t t0 t~ T"}
+    | {"dfE": "φe", "dfR": "φr", "dfT": "φt", "F": "F F0 F~", "t_b1": "t t0 t~ T"}
 )
 _ROWS = _spellings({"x": "x X", "y": "y Y", "yhat": "y^ Y^ μ^", "e": "e e^ ε^ u^", "eps": "ε", "h": "h H"})
 _SQUARES = _spellings({"R2": "R", "R2_adj": "Radj R-", "sigma_ml": "σ~ σ^ml σ^mle σml σmle"})  # known by their squares
@@ -184,7 +184,7 @@ class Vocabulary:
         if self.has_matrices or self.is_straight or self.has("x"):
             return self.has_matrices
         sizes = any(token.letter in (Letter("k"), Letter("p")) for token in self.tokens if token.letter not in self.own)
-        return bool(self.general_so_far) or sizes or self.has_deletion
+        return bool(self.general_so_far) or sizes or self.has_deletion or self.has("Cjj", "cjj")
 
     @cached_property
     def has_random_x(self) -> bool:
@@ -193,7 +193,7 @@ class Vocabulary:
         return (
             is_bare
             and self.has_moments
-            and not (self.has("Σ", "β", "β" + HAT, "ε", "e") or self.is_straight or self.general_so_far)
+            and not (self.has("Σ", "β", "β" + HAT, "B", "ε", "e") or self.is_straight or self.general_so_far)
         )
 
     @cached_property
@@ -238,6 +238,14 @@ class Vocabulary:
 
             ell = define("ell", r"\ell", log_likelihood((matrix.Q if self.is_general else simple.Q).definition))
             return ell if letter.stem == "l" else define("L", "L", exp(ell))
+        if spelling(letter) in ("Cjj", "cjj") or (self.has("Cjj", "cjj") and spelling(letter) in ("bj", f"β{HAT}j")):
+            from derive.book.comparing import Cjj, bj
+
+            return Cjj if letter.stem in "Cc" else bj
+        if spelling(letter) == "MSe(i)":
+            return define(
+                "MSE_del", r"\mathit{MSE}_{(#)}", self.meaning(Letter("s", "", "(i)"), Choices({}), False) ** 2, "i"
+            )
         if self.has_deletion and (name := _DIAGNOSTICS.get(spelling(letter))):
             from derive.book import influence
 
@@ -287,6 +295,11 @@ class Vocabulary:
                 return named("Q")
             case Letter("t", "", "") if self.has("β1", "b0", f"β{HAT}0") and not self.has("F"):
                 return self.unknown(letter, None)
+            case Letter("C", "", "00" | "01" | "10" | "11" as cell) if self.is_straight and not self.has("C22", "b2"):
+                entries = {"00": 1 / n + xbar**2 / SSx, "11": 1 / SSx}
+                return define("C" + cell, f"C_{{{cell}}}", entries.get(cell, -xbar / SSx))
+            case Letter("u", "", "i" | "j" as row) if self.has("β0", "β1"):
+                return simple.eps.at(row)
             case Letter("h" | "H", "", "ij" | "ji"):
                 rows = matrix.row.T * multiple.C * matrix.row.at("j")
                 return rows if self.is_general else 1 / n + (x - xbar) * (x.at("j") - xbar) / SSx
