@@ -36,7 +36,8 @@ def serve(host: str = "127.0.0.1", port: int = 8000, browser: bool = False) -> N
             sockets=[listener],
             threads=workers.places + 8,  # those who wait for a worker can never hold them all
             connection_limit=limits.CONNECTIONS,
-            channel_timeout=30,
+            channel_timeout=10,  # a browser holds several idle connections, and a class holds hundreds
+            cleanup_interval=5,
             max_request_body_size=10 * limits.REQUEST_BYTES,  # between the two, the page itself explains
             asyncore_use_poll=True,
             ident="betahat",

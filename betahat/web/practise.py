@@ -14,9 +14,10 @@ from betahat.web.pages import Form, field, inline, refusal, typeset, workers
 from exercises import key
 from exercises.errors import InputError
 from exercises.marking import Mark, mark_question
-from exercises.marking.reports import label
 from exercises.paper.pages import rounding_rule, tick_legend
+from exercises.paper.stat_tables import stat_tables
 from exercises.practice import WHOLE_QUESTIONS, practice, topics
+from exercises.question import WorkedQuestion
 from render import document as doc
 from render.text import rich_to_text
 
@@ -40,10 +41,10 @@ class Part:
 
 
 def _advice(mark: Mark, marks: list[Mark]) -> Markup:
-    """The page shows no field's name, so an earlier answer goes by its symbol."""
-    symbols = {it.field: doc.Math(it.label) for it in marks}
-    names = "|".join(map(re.escape, sorted(symbols, key=len, reverse=True)))
-    return inline(tuple(symbols.get(piece, piece) for piece in re.split(f"({names})", mark.advice)))
+    """The page shows no field's name, so an earlier answer goes by the label of its box."""
+    prompts = {it.field: it.prompt for it in marks}
+    names = "|".join(map(re.escape, sorted(prompts, key=len, reverse=True)))
+    return inline(tuple(it for piece in re.split(f"({names})", mark.advice) for it in prompts.get(piece, (piece,))))
 
 
 def _part(part: doc.Part, marks: list[Mark], with_memo: bool) -> Part:
@@ -51,18 +52,21 @@ def _part(part: doc.Part, marks: list[Mark], with_memo: bool) -> Part:
     return Part(
         part.marks or 0,
         typeset(block for block in part.blocks if not isinstance(block, doc.Answer)),
-        [Entry(mark, inline(label(mark)), rich_to_text(label(mark)), _advice(mark, marks)) for mark in own],
+        [Entry(mark, inline(mark.prompt), rich_to_text(mark.prompt), _advice(mark, marks)) for mark in own],
         typeset(block for block in part.blocks if isinstance(block, doc.Answer)) if with_memo else Markup(),
     )
 
 
 def attempted(topic: str, code: str, form: Form) -> dict[str, Any]:
     variant, with_memo = practice(topic, code), "memo" in form
-    blocks, course = variant.questions[0].block().blocks, variant.paper.course
+    (worked,), course = variant.questions, variant.paper.course
+    assert isinstance(worked, WorkedQuestion)
+    blocks, tables = worked.block().blocks, stat_tables([worked], course)
     marks = mark_question(key.record(variant)["questions"][0], {name: field(form, name) for name in form})
     return {
         "opening": typeset(block for block in blocks if not isinstance(block, doc.Part | doc.Answer)),
         "parts": [_part(block, marks, with_memo) for block in blocks if isinstance(block, doc.Part)],
+        "tables": tables and typeset(block for block in tables if not isinstance(block, doc.Heading)),
         "marks": marks,
         "total": variant.marks,
         "rounding": rounding_rule(course),

@@ -113,6 +113,8 @@ def test_practice_is_marked_with_follow_through(visit):
     expect(verdicts.nth(2)).to_contain_text(re.compile("A known slip.*lost its n", re.DOTALL))
     expect(verdicts.nth(3)).to_contain_text("Follows through")
     expect(page.get_by_role("status")).to_contain_text("You have 4 out of")
+    page.get_by_text("Statistical tables").click()
+    expect(page.get_by_role("cell", name="2.447")).to_be_visible()
     expect(page.locator(".memo")).to_have_count(0)
     press(page, "Show the memo")
     expect(page.locator(".memo").nth(1)).to_contain_text("The fitted line is")

@@ -169,6 +169,12 @@ def test_a_practice_question_keeps_its_memo_until_asked(client, topic):
     assert client.post(path, data={"memo": ""}).text.count('class="answer"') == len(WHOLE_QUESTIONS[topic].parts)
 
 
+def test_the_label_of_a_box_gives_nothing_away(client):
+    labels = re.findall(r'<input id="answer[^>]*aria-label="([^"]*)"', client.get("/practise/forward-selection/1").text)
+    assert labels
+    assert not any("x" in label for label in labels)  # it would tell which predictor enters
+
+
 def test_each_code_brings_its_own_question():
     first, again, other = (practice("fit-line", code).questions[0].block() for code in "112")
     assert first == again != other

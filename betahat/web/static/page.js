@@ -58,6 +58,8 @@ for (const form of document.querySelectorAll("form[data-live]")) {
       form.classList.add("waiting");
       timer = setTimeout(update, PAUSE);
     });
+    // Going back to the page brings back what was typed, but not its verdicts.
+    addEventListener("pageshow", () => form.text.value !== form.text.defaultValue && update());
   }
 }
 
