@@ -7,9 +7,11 @@ import shutil
 import string
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from importlib import import_module
 from io import BytesIO
 from itertools import groupby
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from render.characters import escape, lacking
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 
 TEX_ENGINES = ("pdflatex", "xelatex", "lualatex")
 ENGINES = (*TEX_ENGINES, "typst")
-TYPST_RUN = 6  # documents; Typst keeps several megabytes for each one of its last ten runs
+TYPST_RUN = 20  # documents, each of which takes several megabytes
 _GREEK_WORD = re.compile("[Α-ω]{4}")  # TeX has Greek only as the letters of mathematics
 
 
@@ -97,13 +99,13 @@ def _batches(documents: Sequence[Document], engine: str) -> list[Sequence[Docume
 
 def _run(documents: list[Document], engine: str) -> tuple[Run, int]:
     """The documents set together, and the place of the first in that run."""
-    from render.pages import Run
-
     # The decoy comes first, because some engines number a font's glyphs in the order they meet them.
     decoys = [_decoy(documents[0])] if len(documents) > 1 else []
     whole, counts = _compile(decoys + documents, engine)
     if len(counts) != len(decoys + documents):
         raise RenderError(f"{engine} stopped before the end of the paper. Check the extra preamble.")
+    from render.pages import Run
+
     return Run(whole, counts), len(decoys)
 
 
@@ -114,6 +116,7 @@ def _compile(documents: list[Document], engine: str) -> tuple[bytes, list[int]]:
         return typst_engine.compile_all(documents)
     from render import tex_engine
 
+    Thread(target=import_module, args=["render.pages"]).start()  # pikepdf loads while TeX runs
     return tex_engine.compile_all(documents, engine)
 
 

@@ -1,6 +1,6 @@
 // The layout of preamble.tex, measure for measure.
 #let gutter = 62pt
-#let fine(body) = text(10pt, body)
+#let fine(body) = text(0.913em, body)
 #let words(body) = text(font: "New Computer Modern", body)
 #let slanted(body) = box(text(font: "New Computer Modern", style: "italic", body) + h(0.08em))
 #let boxed(body) = box(stroke: 0.4pt, inset: (x: 3pt), outset: (y: 4pt), body)
@@ -21,36 +21,49 @@
   let mark = text(font: "New Computer Modern Math", "✓") + h(1pt) + label
   if label.len() > 2 { fit(27pt, mark) } else { mark }
 })))
-#let tick-column(labels) = box(width: gutter, inset: (left: 7.9pt), {
-  set par(leading: 3pt, hanging-indent: 0pt)
-  align(left, labels.map(tick).join())
+#let tick-column(labels, between: none) = box(width: gutter, inset: (left: 7.9pt), {
+  set par(leading: 4pt, hanging-indent: 0pt)
+  align(left, labels.map(tick).join(between))
 })
-#let ticks(..labels) = h(1fr) + box(width: 0pt, tick-column(labels.pos()))
+#let ticks(..labels) = box(width: 0pt, tick-column(labels.pos()))
 #let numbered(number) = box(width: 0pt, move(dx: -32pt, box(width: 32pt, {
   if number.len() > 4 { fit(29pt, strong(number)) } else { strong(number) }
 })))
 
 // Paragraphs.
-#let para(keep, body) = block(above: 10pt, below: 10pt, width: 100%, sticky: keep, par(body))
-#let level() = v(-19pt)
-#let note(keep, body) = block(above: 8pt, below: 11pt, sticky: keep, par(leading: 5pt, fine(body)))
+#let para(keep, body) = block(spacing: 0.92em, width: 100%, sticky: keep, par(body))
+#let level() = v(-11pt - 0.73em)
+#let note(keep, body) = block(above: 0.73em, below: 1em, sticky: keep, par(leading: 0.46em, fine(body)))
 #let point(sign, body) = block(above: 9pt, below: 9pt, grid(
   columns: (14pt, 1fr), column-gutter: 6pt, align(right, box(width: 40pt, sign)), body,
 ))
-#let centrepiece(keep, body, ..labels) = block(above: 11pt, below: 12pt, width: 100%, breakable: false, sticky: keep, {
+#let centrepiece(keep, body, stacked: false, ..labels) = block(above: 11pt, below: 12pt, width: 100%, breakable: false, sticky: keep, {
   align(center, body)
-  if labels.pos() != () { place(bottom + right, dx: gutter, tick-column(labels.pos())) }
+  if labels.pos() != () { place(bottom + right, dx: gutter, tick-column(labels.pos(), between: if stacked { linebreak() })) }
 })
 #let legend(body) = block(above: 13pt, below: 0pt, width: 100%, sticky: true, align(center, fine(strong(body))) + v(-4pt))
-#let rule(weight) = grid.hline(stroke: weight)
-#let tabular(columns, sides, firsts, lasts, ..cells) = grid(
-  columns: columns, align: sides,
-  inset: (x, y) => (
-    left: if x == 0 { 0pt } else { 6pt }, right: if x == sides.len() - 1 { 0pt } else { 6pt },
-    top: if y in firsts { 5.5pt } else { 3pt }, bottom: if y in lasts { 6pt } else { 3pt },
-  ),
-  rule(0.85pt), ..cells, rule(0.85pt),
-)
+// A grid would set each cell several times. Here a row is a line of text, and only a column's samples are measured:
+// a cell is given with the number of the sample that is as wide as itself.
+#let tabular(room, shares, samples, ..sections) = context {
+  let widths = samples.map(column => column.map(sample => measure(sample).width))
+  let columns = widths.map(column => calc.max(..column))
+  let pads = widths.zip(columns, shares).map(((own, full, share)) => own.map(width => (
+    h((full - width) * share + 12pt), if share < 1 { h((full - width) * (1 - share)) },
+  )))
+  let line(row) = for (column, (sample, cell)) in pads.zip(row) {
+    let (before, after) = column.at(sample)
+    before
+    cell
+    after
+  }
+  let width = columns.sum() + 12pt * (columns.len() - 1)
+  let whole = block(width: width, stroke: (y: 0.85pt), for (index, rows) in sections.pos().enumerate() {
+    block(width: 100%, spacing: 0pt, stroke: (top: if index > 0 { 0.5pt }), inset: (left: -12pt, right: -9em, top: 5.5pt, bottom: 6pt), {
+      align(left, par(rows.map(line).join(linebreak())))
+    })
+  })
+  if width > room { shrunk(whole, room) } else { whole }
+}
 #let listing(..lines) = block(stroke: (y: 0.4pt), inset: (x: 3pt, y: 6pt), {
   set text(font: "DejaVu Sans Mono", size: 8.6pt)
   align(left, stack(spacing: 4.8pt, ..lines.pos().map(line => box(height: 6.6pt, line))))
@@ -61,8 +74,8 @@
 #let space(count) = block(above: 2pt, below: 12pt, breakable: count > 8, ruled(count))
 
 // Displayed mathematics.
-#let shown(keep, whole: false, body) = block(width: 100%, inset: (left: 14pt), sticky: keep, breakable: not whole, spacing: 10pt, {
-  set par(leading: 8pt, spacing: 8pt)
+#let shown(keep, whole: false, body) = block(width: 100%, inset: (left: 14pt), sticky: keep, breakable: not whole, spacing: 0.92em, {
+  set par(leading: 0.73em, spacing: 0.73em)
   show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
   body
 })
@@ -74,16 +87,17 @@
     (indent, opening) = (1.5em.to-absolute(), none)
   }
   for (estimate, body, why, marks) in steps.pos() {
-    let spare = room - 14pt - indent - if why == none { 0pt } else { reasons + 10pt }
-    let start = box(width: indent, opening)
+    let spare = room - 24pt - indent - reasons
+    let line = if opening == none { h(indent) } else { opening } + body + h(1fr)
     opening = none
-    if estimate * 1.2em.to-absolute() < spare or measure(body).width < spare {
-      let tail = if why == none { marks } else { h(1fr) + reason(reasons, why) + if marks != none { marks.children.last() } }
-      par(start + body + tail)
+    if why == none {
+      par(hanging-indent: indent + 1.5em, line + marks)
+    } else if estimate * 1.2em.to-absolute() < spare or measure(body).width < spare {
+      par(line + reason(reasons, why) + marks)
     } else {
-      block(width: 100%, breakable: why == none, {
-        par(hanging-indent: indent + 1.5em, start + body + marks)
-        if why != none { block(above: 4pt, width: 100%, align(right, block(width: reasons, align(left, par(leading: 5pt, fine(why)))))) }
+      block(width: 100%, breakable: false, {
+        par(hanging-indent: indent + 1.5em, line + marks)
+        block(above: 4pt, width: 100%, align(right, block(width: reasons, align(left, par(leading: 5pt, fine(why))))))
       })
     }
   }
@@ -105,7 +119,7 @@
 
 // Headings.
 #let title(depth, body) = block(above: (22pt, 18pt, 14pt).at(depth - 1), below: 10pt, sticky: true, {
-  text((14.4pt, 12pt, 10.95pt).at(depth - 1), weight: "bold", body)
+  text((14.4pt, 12pt, 1em).at(depth - 1), weight: "bold", body)
 })
 #let entry(depth, target, room, body) = block(
   above: if depth == 1 { 12pt } else { 7pt }, below: 7pt, width: room, inset: (left: (depth - 1) * 14pt, right: 2em), {
@@ -156,9 +170,9 @@
 }
 
 // The label marks a paper's pages in the PDF, where the papers are cut apart.
-#let paper(size, label, running, code, last, body) = {
-  set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.95pt, hyphenate: false)
-  set par(leading: 6.1pt, linebreaks: "simple")
+#let paper(size, label, running, code, last, compact, body) = {
+  set text(font: ("New Computer Modern", "Libertinus Serif"), size: if compact { 10pt } else { 10.95pt }, hyphenate: false)
+  set par(leading: 0.557em, linebreaks: "simple")
   show math.equation: set text(weight: 400)
   show raw: set text(font: "DejaVu Sans Mono", size: 1.03em)
   set math.mat(column-gap: 0.9em, row-gap: 0.35em)

@@ -1,8 +1,9 @@
 """A Document as Typst source, for machines with no TeX. Text only ever appears inside strings."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 
 from render import document as doc
 from render import layout
@@ -12,21 +13,25 @@ from render.layout import Ask
 from render.maths.shape import pieces, shape
 from render.maths.typst import quoted, to_typst
 from render.svg import picture
-from render.tables import all_rows, natural_width, table_pages
+from render.tables import Widths, all_rows, table_pages
 
 _PAPERS = {"a4": ("a4", 495.3), "letter": ("us-letter", 512)}  # and the points between the margins
 _STYLES = {"strong": "strong", "emphasis": "emph", "code": 'text.with(font:"DejaVu Sans Mono",size:0.85em)'}
 _SIDES = {"l": "left", "c": "center", "r": "right", "start": "left", "middle": "center", "end": "right"}
 _EM, _GUTTER = 10.95, 62
+_NUMBER, _ZEROS = re.compile(r'"[−0-9.,]+"'), str.maketrans("123456789", "0" * 9)  # all digits are equally wide
+
+
+def _spelt(value: object) -> str:
+    return value if isinstance(value, str) else str(value).lower()
 
 
 def _call(name: str, *arguments: object) -> str:
-    spelt = [str(value).lower() if value is None or isinstance(value, bool) else str(value) for value in arguments]
-    return f"{name}({','.join(spelt)})"
+    return f"{name}({','.join(map(_spelt, arguments))})"
 
 
 def _array(*items: object) -> str:
-    return _call("", *items, "") if items else "()"
+    return f"({','.join(map(_spelt, items))},)" if items else "()"
 
 
 def _string(text: str) -> str:
@@ -40,7 +45,7 @@ def _text(text: str) -> str:
 
 def _math(tex: str, room: float, display: bool = False) -> str:
     """A long formula is several, between which the line may break, and each shrinks if it must."""
-    parts = pieces(tex) if shape(tex).width > layout.LONG_FORMULA else [tex]
+    parts = pieces(tex) if shape(tex).width * _EM * 1.2 > room else [tex]
     formulas = []
     for part in parts:
         formula = f"$display({to_typst(part)})$" if display else f"${to_typst(part)}$"
@@ -52,6 +57,15 @@ def _ticks(ticks: Ticks) -> str | None:
     return _call("ticks", *map(_string, ticks)) if ticks else None
 
 
+def _centrepiece(keep: bool, body: str, ticks: Ticks, lines: int) -> str:
+    """Its ticks stand one above another if it is tall enough."""
+    return _call("centrepiece", keep, body, f"stacked:{_spelt(len(ticks) <= lines)}", *map(_string, ticks))
+
+
+def _ending(ticks: Ticks) -> str | None:
+    return f"h(1fr)+{_ticks(ticks)}" if ticks else None
+
+
 def _plot(drawing: Drawing) -> str:
     words = (
         _array(f"{x:.1f}", f"{y:.1f}", _string(text), f"{size:.1f}", _SIDES[anchor], upward)
@@ -61,8 +75,8 @@ def _plot(drawing: Drawing) -> str:
 
 
 class Writer:
-    def __init__(self, document: Document, serial: int) -> None:
-        self.document, self.serial = document, serial
+    def __init__(self, document: Document, serial: int, names: dict[str, str]) -> None:
+        self.document, self.serial, self.names = document, serial, names
         self.headings = list(layout.headings(document.blocks))
         self.anchors = layout.anchors(self.headings)
         self.headings_written = 0
@@ -72,6 +86,10 @@ class Writer:
 
     def label(self, name: object) -> str:
         return f"<p{self.serial}-{name}>"
+
+    def named(self, code: str) -> str:
+        """Typst lays out once what is written once, however many papers hold it."""
+        return self.names.setdefault(code, f"b{len(self.names)}")
 
     def inline(self, item: doc.Inline, room: float) -> str:
         match item:
@@ -86,20 +104,22 @@ class Writer:
                 return _call("link", self.label(self.anchors[anchor]), _text(text)) if known else _text(text)
 
     def rich(self, rich: Rich, room: float = 0) -> str:
+        if len(rich) == 1 and isinstance(rich[0], str):
+            return _text(rich[0])
         return "+".join(["[]", *(self.inline(item, room or self.room - 20) for item in layout.merged(rich))])
 
     def blocks(self, blocks: tuple[Block, ...], indent: float = 0) -> str:
         self.room -= indent
         lines = [line for block, keep in layout.with_keeps(blocks) for line in self.block(block, keep)]
         self.room += indent
-        return "{\n" + "\n".join(lines) + "\n}" if lines else "[]"
+        return "{" + ";".join(map(self.named, filter(None, lines))) + "}" if any(lines) else "[]"
 
     def block(self, block: Block, keep: bool) -> Iterator[str]:
         match block:
             case doc.Paragraph(text, ticks):
                 number, marks = (block.number, block.marks) if isinstance(block, Ask) else ("", None)
                 worth = None if marks is None else "linebreak()+" * bool(ticks) + f'margin("({marks})")'
-                parts = (number and _call("numbered", _string(number)), self.rich(text), _ticks(ticks), worth)
+                parts = (number and _call("numbered", _string(number)), self.rich(text), _ending(ticks), worth)
                 yield _call("para", keep, "+".join(filter(None, parts)))
                 if isinstance(block, Ask) and block.level:
                     yield "level()"
@@ -120,7 +140,7 @@ class Writer:
             case doc.Display(formulas, ticks):
                 shown = (self.displayed(formula.tex) for formula in formulas)
                 row = "+h(2.2em,weak:true)+".join(shown) or "[]"
-                yield _call("shown", keep, f"par({'+'.join(filter(None, (row, _ticks(ticks))))})")
+                yield _call("shown", keep, f"par({'+'.join(filter(None, (row, _ending(ticks))))})")
             case doc.Bullets(items, numbered):
                 for count, item in enumerate(items, 1):
                     yield _call("point", f'"{count}."' if numbered else '"•"', self.rich(item))
@@ -136,7 +156,7 @@ class Writer:
                     last = strip is strips[-1]
                     plots = _call("stack", "dir:ltr", "spacing:8pt", *map(_plot, strip))
                     plots = _call("fill", plots) if self.room < WIDTH else plots
-                    yield _call("centrepiece", keep and last, plots, *map(_string, ticks * last))
+                    yield _centrepiece(keep and last, plots, ticks * last, int(strip[0].height // 11))
             case doc.Space(count, grid):
                 yield _call("centrepiece", False, _plot(graph_paper(count))) if grid else _call("space", max(0, count))
             case doc.Contents():
@@ -166,24 +186,34 @@ class Writer:
         opening = _math(left, self.room - 15, display=True) if left else "[]"
         return _call("chain", keep, f"{self.room:.1f}pt", f"{reasons:.1f}pt", opening, *steps)
 
+    def cell(self, cell: Rich, width: float | None) -> tuple[str, str]:
+        """A sample that is as wide as the cell, and the cell."""
+        if width:
+            return f"box(width:{width}em)", f"box(width:{width}em,{self.rich(cell, width * _EM)})"
+        text = self.rich(cell, 999 * _EM)
+        return text.translate(_ZEROS) if _NUMBER.fullmatch(text) else text, text
+
+    def tabular(self, table: doc.Table, widths: Widths) -> str:
+        samples: list[dict[str, int]] = [{} for _ in widths]
+
+        def row(cells: tuple[Rich, ...]) -> str:
+            pairs = zip(map(self.cell, cells, widths), samples, strict=True)
+            return _array(*(f"({seen.setdefault(sample, len(seen))},{text})" for (sample, text), seen in pairs))
+
+        sections = ([table.head] * bool(table.head), table.rows, [table.foot] * bool(table.foot))
+        rows = [_array(*map(row, section)) for section in sections if section]
+        shares = _array(*("lcr".index(side) / 2 for side in table.align))
+        return _call("tabular", f"{self.room:.1f}pt", shares, _array(*(_array(*seen) for seen in samples)), *rows)
+
     def table(self, table: doc.Table, keep: bool) -> Iterator[str]:
         pages = table_pages(table)
         for page, widths in pages:
-            columns = _array(*(f"{width + 1.1:.1f}em" if width else "auto" for width in widths))
-            sides = _array(*("left" if width else _SIDES[side] for side, width in zip(page.align, widths, strict=True)))
-            rows = [
-                ",".join(self.rich(cell, (width or 999) * _EM) for cell, width in zip(row, widths, strict=True))
-                for row in all_rows(page)
-            ]
-            ruled = [1] * bool(page.head) + [len(rows) - 1] * bool(page.foot)
-            firsts, lasts = _array(0, *ruled), _array(len(rows) - 1, *(row - 1 for row in ruled))
-            cells = (f"rule(0.5pt),{row}" if index in ruled else row for index, row in enumerate(rows))
             if page.caption:
                 yield _call("legend", self.rich(page.caption))
-            tabular = _call("tabular", columns, sides, firsts, lasts, *cells)
-            if any(widths) or len(rows) > 20 or natural_width(page) * _EM * 1.1 > self.room:
-                tabular = _call("fill", tabular)  # measuring is slow, so a small table goes without
-            yield _call("centrepiece", keep and page is pages[-1][0], tabular, *map(_string, page.ticks))
+            tabular = self.tabular(page, widths)
+            if any(widths) or any(isinstance(item, Math) for row in page.rows[20:] for cell in row for item in cell):
+                tabular = _call("fill", tabular)  # measuring is slow, so a table of known height goes without
+            yield _centrepiece(keep and page is pages[-1][0], tabular, page.ticks, len(all_rows(page)))
 
     def opening(self, cover: doc.Cover | None) -> str:
         document = self.document
@@ -216,14 +246,18 @@ class Writer:
         body = f"{self.opening(document.cover)}+{text}"
         size = quoted(_PAPERS[document.paper][0])
         label = quoted("xy"[self.serial % 2] + "1")  # a prefix unlike the last paper's, and then the page's number
-        return "#" + _call("paper", size, label, running, _string(document.code), self.label("end"), body)
+        return "#" + _call(
+            "paper", size, label, running, _string(document.code), self.label("end"), document.memo, body
+        )
 
 
 @cache
 def template() -> str:
-    return files("render").joinpath("template.typ").read_text("utf-8")
+    return Path(__file__).with_name("template.typ").read_text("utf-8")
 
 
 def papers(documents: Sequence[Document]) -> str:
-    """Calls on the template, one for each document."""
-    return "\n".join(Writer(document, serial).paper() for serial, document in enumerate(documents))
+    """The blocks by name, and then a call on the template for each document."""
+    names: dict[str, str] = {}
+    calls = [Writer(document, serial, names).paper() for serial, document in enumerate(documents)]
+    return "".join(f"#let {name}={code};" for code, name in names.items()) + "\n" + "\n".join(calls)

@@ -16,6 +16,8 @@ from render.layout import attachments, tidy
 from render.maths.typst import quoted
 from render.typst import papers, template
 
+_REMEMBERED = 10  # runs whose layouts Typst keeps in memory, so that as many empty ones free it
+
 
 @cache
 def _fonts() -> typst.Fonts:
@@ -56,6 +58,8 @@ def compile_all(documents: Sequence[Document]) -> tuple[bytes, list[int]]:
         except typst.TypstError as error:
             hint = " Save the logo again as a PNG or JPEG picture." * ("image" in error.message)
             raise RenderError(f"typst failed: {error.message}.{hint}") from error
+    for _ in range(_REMEMBERED):
+        typst.compile(b"", font_paths=_fonts())
     with Pdf.open(BytesIO(whole)) as pdf:
         labels = list(pdf.Root.PageLabels.as_dict()["/Nums"].as_list())
         runs = groupby(zip(labels[::2], labels[1::2], strict=True), key=lambda entry: str(entry[1].P))
