@@ -7,6 +7,7 @@ from exercises.analysis import Analysis
 from exercises.course import Course
 from exercises.rounding import leading_zeros, rounded
 from exercises.solving import Problem
+from exercises.solving.sums import BY_ROW
 from render import document as doc
 
 Number = Fraction | float | None
@@ -65,13 +66,18 @@ def _fit(found: Analysis, course: Course) -> Iterator[str]:
         mean, new = (" to ".join(map(shown, it)) for it in (found.mean_response_interval, found.prediction_interval))
         at = ", ".join(f"{name} = {text}" for name, text in found.at.items())
         yield f"At {at} the fit is {shown(found.prediction)}: the mean lies from {mean}, and a new value from {new}."
+    if found.unconfirmed:
+        names = ", ".join(name.replace("_", " ") for name in found.unconfirmed)
+        yield f"These are exact, but the data are too extreme for floating point to confirm them: {names}."
     if found.selected is not None:
         yield f"{str(found.method).capitalize()} selection chooses {', '.join(found.selected) or 'no predictor'}."
 
 
 def reasons(problem: Problem) -> list[str]:
     """Why whatever is undefined is so."""
-    return list(dict.fromkeys(why for why in problem.to_json()["undefined"].values() if why.count(" ") > 4))
+    found = problem.analysis
+    whys = (why for name, why in found.undefined.items() if not (problem.from_sums and name in BY_ROW))
+    return list(dict.fromkeys(whys))
 
 
 def results(problem: Problem) -> Iterator[doc.Block]:
