@@ -28,6 +28,11 @@ def percent(proportion: float | Fraction) -> Words:
     return Say("{{ it }}%", it=rounded(Fraction(str(proportion)) * 100, 6))
 
 
+def as_percent(study: Study, share: Term) -> Value:
+    """With the very digits that the share itself was printed to."""
+    return Value(100 * share, "%", study.places(share) - 2)
+
+
 def alpha_of(study: Study, confidence: float | None) -> float:
     return study.course.alpha if confidence is None else round(1 - confidence, 10)
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from derive.formulas.multiple import k, p
+from derive.printing import name_of
 from exercises import catalogue, generate
 from exercises.choices import Choices
 from exercises.course import Course
@@ -84,7 +85,7 @@ def work(
             number, steps = f"{plan.number}.{i}", _steps(study, plan, part, options)
             worked = _run(sheet, f"{plan.where}, part {number}", part.id, number, steps)
             if options.get("show_that"):
-                _restart_at(worked, plan)
+                _restart_at(worked, plan, sheet.asked)
         if sheet.leaks <= withheld:
             return WorkedQuestion(plan.number, study, sheet.parts[0], tuple(sheet.parts[1:]))
         withheld |= sheet.leaks
@@ -115,10 +116,10 @@ def _steps(study: Study, plan: Plan, part: catalogue.Part, options: Mapping[str,
     yield from part.steps(study, **{name: it for name, it in options.items() if name != "show_that"})
 
 
-def _restart_at(part: WorkedPart, plan: Plan) -> None:
+def _restart_at(part: WorkedPart, plan: Plan, asked: set[str]) -> None:
     """Print the part's chief result on the sheet. It is then the working that earns the marks, so it has no field."""
     worked = [item for item in part.items if isinstance(item, Calculation) and item.formula is not None]
     if not worked:
         raise InputError(f"{plan.where}: {part.id} has no calculation for show_that to print. Leave show_that out.")
-    chief = max(reversed(worked), key=lambda item: len(item.ticks))
+    chief = max(worked, key=lambda item: (name_of(item.quantity) in asked, len(item.ticks)))
     part.show_that = part.items[part.items.index(chief)] = replace(chief, field="")

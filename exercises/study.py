@@ -147,6 +147,8 @@ class Study:
         self.values[symbol.name], self._checks[symbol.name] = value, float(value)
         self.known[symbol.name] = hull([point(value), point(exact)])  # software is as good as the table
         self.look_ups[symbol.name] = (family, area, df)
+        if self.course.tables:
+            self._places[symbol.name] = TABLE_DECIMALS[family]
         return symbol
 
     def normal_area(self, z: Fraction) -> Symbol:
@@ -155,7 +157,7 @@ class Study:
         self._confirm("Φ", Fraction(area), erfc(-float(z) / sqrt(2)) / 2)
         symbol = self.let("Phi", r"\Phi(z)", rounded(Fraction(area), 4).value)
         self.known[symbol.name] = hull([point(self[symbol]), point(area)])
-        self.look_ups[symbol.name] = ("Phi", area, ())
+        self.look_ups[symbol.name], self._places[symbol.name] = ("Phi", area, ()), 4
         return symbol
 
     def table_value(self, family: Family, area: float, *df: int) -> Fraction:
@@ -165,7 +167,7 @@ class Study:
     def places(self, term: Term) -> int:
         """The decimals that a term is usually printed to. Data and their totals are printed in full."""
         name = name_of(term)
-        if name not in self._places or self.mistaken:
+        if name not in self._places or (self.mistaken and name not in self.look_ups):
             value = self[term]
             in_full = is_datum(term) or name in self._in_full or name.startswith("sum(")
             self._places[name] = max(self.course.rounding.places(value), (in_full and exact_decimals(value)) or 0)

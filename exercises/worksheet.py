@@ -152,7 +152,9 @@ class Worksheet:
         study, name = self.study, name_of(step.quantity)
         if routes.is_column_total(step.quantity) and "raw" in study.shown:
             self.worked.add(name)
-        result = rounded(study[step.quantity], study.decimals.get(name) or study.places(step.quantity))
+        result = rounded(
+            study[step.quantity], study.decimals.get(name) or study.places(step.quantity), name in study.look_ups
+        )
         study.known[name] = held(study, step.quantity)
         tick, label = ("RT", "critical") if name in study.look_ups else (step.tick, name)
         self.answer(step, result, (tick,) * step.marks, step.field or label)

@@ -55,12 +55,15 @@ def test_the_python_example_runs(desk):
 def test_a_new_question_type_proof_and_slip_need_nothing_else():
     """In a process of its own, as the examples add to the catalogue."""
     check = """
+import derive.book.line
 from exercises.proofs import report
+derive.book.line.added = residuals_orthogonal_deviations  # as if it stood in that module
 from tests.oracles import lines_off
 from tests.papers import stored, variant
 (question,) = stored(variant(["relative-error"], given="ss", numbers="natural"))["questions"]
 assert not lines_off(question) and "root-forgotten" in str(question)
-print(question["parts"][0]["answers"][-1]["field"], report(["residuals-orthogonal-deviations"])[0]["steps"][-1]["status"])
+(proof,) = report(["residuals-orthogonal-deviations"])
+print(question["parts"][0]["answers"][-1]["field"], proof["steps"][-1]["status"])
 """
     script = "\n".join([*blocks("extending.md", "python"), check])
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, encoding="utf-8")

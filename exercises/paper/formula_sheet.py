@@ -1,50 +1,79 @@
-"""The formulas that a paper's calculations rest on, less those that it asks students to derive."""
+"""The formulas of the chapters that a paper calculates in, less those that it asks students to derive."""
 
 from collections.abc import Iterator
-from types import ModuleType
 
-from derive import formulas
-from derive.printing import latex
-from derive.term import Eq, Quantity, Term
+from derive.formulas import diagnostics, multiple, simple
+from derive.formulas.multiple import X, Y, b, k
+from derive.formulas.simple import MSE, SSE, n, s
+from derive.printing import latex, name_of
+from derive.term import Eq, Op, Quantity, Symbol, sqrt
+from exercises import catalogue
+from exercises.course import Course
 from exercises.paper.schema import Prove
 from exercises.paper.variants import Variant
 from exercises.question import WorkedQuestion
-from exercises.results import Calculation
-from exercises.routes import routes
 from render import document as doc
 
-_TOO_PLAIN = {"xbar", "ybar", "dfR", "dfE", "dfT", "s", "MSR", "e", "t_b0", "t_b1"}
+
+def _defined(*quantities: Quantity) -> list[Op]:
+    return [Eq(quantity, quantity.definition) for quantity in quantities]
+
+
+def _sections(course: Course) -> Iterator[tuple[str, set[int], list[Op]]]:
+    """Each with the chapters that need it."""
+    by_totals = [simple.ssx_shortcut, simple.ssy_shortcut, simple.ssxy_shortcut]
+    by_means = [simple.ssx_from_mean, simple.ssy_from_mean, simple.ssxy_from_means]
+    line = [
+        *(by_means if course.spelling.shortcut == "means" else by_totals),
+        *_defined(simple.b1, simple.b0, simple.r),
+        *(simple.sse_shortcut, simple.ssr_shortcut, Eq(MSE, s**2, MSE.definition)),
+        *_defined(simple.se_b1, simple.se_b0, simple.se_mean, simple.se_pred, simple.t_r),
+    ]
+    yield "The straight line", {1, 2}, line
+    x0, se_bj = Symbol("x0", r"\mathbf{x}_0"), Symbol("se_bj", r"\operatorname{se}(\hat\beta_j)")
+    matrices = [
+        *_defined(multiple.C, b),
+        *(Eq(SSE, Y.T * Y - b.T * X.T * Y), multiple.sst_shortcut, *_defined(multiple.MSE, multiple.R2_adj)),
+        *(Eq(se_bj, sqrt(MSE * Symbol("Cjj", "C_{jj}"))), Eq(multiple.h.at(0), x0.T * multiple.C * x0)),
+        *_defined(multiple.se_mean, multiple.se_pred),
+    ]
+    yield "Several predictors", {3, 4, 5}, matrices
+    reduced, full = (
+        Symbol(f"SSE_{it}", latex(SSE, course.spelling).join("{}") + rf"(\text{{{it}}})") for it in ("reduced", "full")
+    )
+    partial_f = Eq(
+        Symbol("F_partial", r"F_{\text{partial}}"), (reduced - full) / Symbol("q", "q") / (full / (n - k - 1))
+    )
+    yield "Analysis of variance", {1, 3, 5}, [simple.anova_partition, *_defined(multiple.R2, multiple.F)]
+    yield "A reduced model, with q terms fewer", {3, 5}, [partial_f]
+    yield "Leverage with one predictor", {2}, _defined(simple.h)
+    scaled = (diagnostics.standardized, diagnostics.studentized, diagnostics.deleted, diagnostics.deleted_sse)
+    yield (
+        "Residuals and influence",
+        {2, 4},
+        _defined(*scaled, diagnostics.deleted_s, diagnostics.studentized_deleted, diagnostics.cooks),
+    )
+
+
+def _derived(variant: Variant) -> set[str]:
+    asked = [question.prove for question in variant.paper.questions if isinstance(question, Prove)]
+    if not asked:
+        return set()
+    from exercises.proofs import gives_away
+
+    return set().union(*map(gives_away, asked))
 
 
 def formula_sheet(variant: Variant) -> tuple[doc.Block, ...]:
-    derived: set[str] = set()
-    for asked in variant.paper.questions:
-        if isinstance(asked, Prove):
-            from exercises.proofs import gives_away
-
-            derived |= gives_away(asked.prove)
-    groups: dict[str, dict[str, None]] = {}
-    for question in variant.questions:
-        if isinstance(question, WorkedQuestion):
-            title = "One predictor" if question.study.fit.k == 1 else "Several predictors"
-            for quantity, formula in _used(question):
-                if quantity.name not in derived | _TOO_PLAIN:
-                    groups.setdefault(title, {})[latex(Eq(quantity, formula), variant.paper.course.spelling)] = None
-    blocks = [
-        block
-        for title, lines in groups.items()
-        for block in (doc.Heading((title,), 2), doc.Display(tuple(map(doc.Math, lines))))
-    ]
+    course, derived = variant.paper.course, _derived(variant)
+    worked = [part for it in variant.questions if isinstance(it, WorkedQuestion) for part in it.parts if part.answers]
+    chapters = {catalogue.find_part(part.id, "").chapter for part in worked}
+    blocks: list[doc.Block] = []
+    for title, needed_by, formulas in _sections(course):
+        kept = tuple(
+            doc.Math(latex(it, course.spelling))
+            for it in formulas
+            if name_of(it.args[0]).removesuffix("_i") not in derived
+        )
+        blocks += [doc.Heading((title,), 2), doc.Display(kept)] if kept and chapters & needed_by else []
     return (doc.Heading(("Formula sheet",)), *blocks) if blocks else ()
-
-
-def _used(question: WorkedQuestion) -> Iterator[tuple[Quantity, Term]]:
-    """Each of the book's quantities that is worked, by the book's own formula: never one made for these data."""
-    book: tuple[ModuleType, ...] = question.study.book
-    for step in (item for part in question.parts for item in part.items if isinstance(item, Calculation)):
-        quantity = formulas.symbols(*book).get(getattr(step.quantity, "name", ""))
-        if isinstance(quantity, Quantity) and step.formula is not None:
-            at_point = getattr(step.quantity, "index", None) == 0
-            quantity = quantity.at(0) if at_point else quantity
-            known = routes(quantity, book, question.study.course.spelling.shortcut)
-            yield quantity, step.formula if step.formula in known else known[0]

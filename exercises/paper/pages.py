@@ -55,7 +55,8 @@ def _details(variant: Variant) -> tuple[tuple[str, str], ...]:
         "Examiner": course.examiner * formal,
         "Moderator": course.moderator * formal,
     }
-    return tuple((label, text) for label, text in details.items() if text)
+    to_fill_in = ("Name", "Student number") if front.answer_space else ()
+    return tuple((label, text) for label, text in details.items() if text or label in to_fill_in)
 
 
 def _cover(variant: Variant, attached: list[str]) -> doc.Cover:

@@ -13,7 +13,7 @@ from exercises.proofs.board import Board, Edit, joined, sentence, worded
 from exercises.proofs.lookup import checked, find
 from exercises.proofs.numbers import printed, values_in_words
 from exercises.proofs.planting import Planted, candidates, planted
-from render.document import Answer, Block, Bullets, Display, Note, Paragraph, Part, Rich, Space, Ticks
+from render.document import Answer, Block, Bullets, Display, Note, Paragraph, Part, Rich, Ticks
 
 Item = TypeVar("Item")
 MOST_FOR_AN_ERROR = 5
@@ -67,7 +67,7 @@ def _prove(board: Board, _: Random) -> tuple[int, list[Block]]:
     other = Note(("Any other correct route from what may be assumed earns full marks.",))
     memo = Answer((*board.working(_ticked(ticks)), other))
     question = _asked(board, "Prove the following.", "Give a reason for each step.")
-    return proof.marks, [*question, Space(2 * len(proof.steps) + 2), memo]
+    return proof.marks, [*question, memo]
 
 
 def _gaps(board: Board, dice: Random) -> tuple[int, list[Block]]:
@@ -130,7 +130,6 @@ def _error(board: Board, dice: Random) -> tuple[int, list[Block]]:
     return marks, [
         *_asked(board, "Below is an attempt to prove the following.", task),
         *attempt,
-        Space(5),
         Answer(memo),
     ]
 

@@ -9,14 +9,14 @@ from exercises import diagnostic_plots, plots
 from exercises.forms.matrices import MOST_WORKED, inverse_of, model_equation
 from exercises.forms.output import anova_table
 from exercises.forms.subsets import everything
-from exercises.inference import conclude, fitted_equation
+from exercises.inference import as_percent, conclude, fitted_equation
 from exercises.parts.chapter3 import working
 from exercises.parts.chapter3.b_anova import all_zero
 from exercises.parts.chapter5.working import selection_steps
 from exercises.points import new_point
 from exercises.solving import Problem
 from exercises.solving.summary import digits
-from exercises.steps import Draw, Grid, Say, Step, Value, Work
+from exercises.steps import Draw, Grid, Say, Step, Work
 from exercises.study import Study
 
 Section = tuple[str, Callable[[Study], Iterable[Step]]]
@@ -67,7 +67,7 @@ def _determination(study: Study) -> Iterator[Step]:
     yield Say(
         "The model explains {{ share }} of the variation in the {{ response }} about "
         "{% if fit.design.intercept %}its mean{% else %}zero: this {{ R2 }} is uncentred{% endif %}.",
-        share=Value(100 * R2, "%", 2),
+        share=as_percent(study, R2),
     )
 
 

@@ -11,11 +11,11 @@ from derive.formulas.simple import R2, b1, n, r, rho, t_r
 from derive.term import exp, ln, sqrt
 from exercises.catalogue import part
 from exercises.dice import Dice
-from exercises.inference import Alpha, conclude, hypotheses, limits, number, percent
+from exercises.inference import Alpha, as_percent, conclude, hypotheses, limits, number, percent
 from exercises.parts.chapter1.c_inference import Side, tail_of
 from exercises.rounding import rounded
 from exercises.settings import Between
-from exercises.steps import Ask, Draw, OnSheet, Say, State, Step, Use, Value, Words, Work
+from exercises.steps import Ask, Draw, OnSheet, Say, State, Step, Use, Words, Work
 from exercises.study import Study
 from render.plot import Plot, Points
 
@@ -88,7 +88,7 @@ def explained(study: Study) -> Words:
         "The fitted line explains {{ share }} of the variation in the {{ response }} about its mean.",
         1,
         "CA",
-        share=Value(100 * R2, "%", 2),
+        share=as_percent(study, R2),
     )
 
 

@@ -10,10 +10,10 @@ from exercises.catalogue import part
 from exercises.forms.matrices import MOST_WORKED, the_model
 from exercises.forms.output import anova_table
 from exercises.forms.subsets import everything
-from exercises.inference import Alpha, conclude, hypotheses, number, percent
+from exercises.inference import Alpha, as_percent, conclude, hypotheses, number, percent
 from exercises.parts.chapter1.d_anova import ANOVA_BLANKS, blanks_of
 from exercises.parts.chapter3.working import error_sum, need_mse, need_sse, need_sst, total_sum
-from exercises.steps import Ask, Need, Say, State, Step, Value, Words, Work
+from exercises.steps import Ask, Need, Say, State, Step, Words, Work
 from exercises.study import Study
 
 
@@ -100,7 +100,7 @@ def multiple_r_squared(study: Study) -> Iterator[Step]:
         "Together the predictors explain {{ share }} of the variation in the {{ response }} about its mean.",
         1,
         "CA",
-        share=Value(100 * R2, "%", 2),
+        share=as_percent(study, R2),
     )
     yield Work(R2_adj, 1, also=[1 - MSE / (SST / study.named("dfT")[0])])
     yield Say(

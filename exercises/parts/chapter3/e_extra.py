@@ -19,7 +19,7 @@ from exercises.forms.subsets import (
     reduced_anova,
     sse_of,
 )
-from exercises.inference import Alpha, conclude, percent
+from exercises.inference import Alpha, as_percent, conclude, percent
 from exercises.parts.chapter3.b_anova import all_zero
 from exercises.parts.chapter3.c_coefficients import Predictor, columns_named
 from exercises.parts.chapter3.working import need_sse, need_sst
@@ -205,5 +205,5 @@ def partial_determination(study: Study, predictor: Predictor | None = None) -> I
     yield Say(
         "Of the variation in the {{ response }} left unexplained by {{ kept }}, {{ share }} is explained by "
         "{{ block }}.",
-        1, "CA", kept=by_name(study, kept), block=by_name(study, block), share=Value(100 * share, "%", 2),
+        1, "CA", kept=by_name(study, kept), block=by_name(study, block), share=as_percent(study, share),
     )  # fmt: skip
