@@ -8,7 +8,7 @@ from derive.structure import SCALAR, Undecided, arguments, factors_of, shape_of,
 from derive.term import Num, Op, Quantity, Symbol, Term, is_op
 
 FORM, NAMES, VALUE = range(3)  # as written, but for order; with names for their formulas; with the fit's formulas too
-_FIT = ("b0", "b1", "b", "xbar", "ybar", "yhat", "sigma2_ml")
+_FIT = ("b0", "b1", "b", "xbar", "ybar", "yhat", "sigma2_ml", "sx", "sy")
 _PRIME = 2**61 - 1
 
 
@@ -34,6 +34,15 @@ def _word(node: Term, depth: int) -> list[Term]:
     return list(factors) if len(factors) == 1 else [part for factor in factors for part in _word(factor, depth)]
 
 
+def _squared(node: Term, depth: int) -> Term:
+    match _unfolded(node, depth):
+        case Op("sqrt", (radicand,)):
+            return radicand
+        case Op("*" | "/" as name, args) if not any(map(_is_matrix, args)):
+            return Op(name, tuple(_squared(arg, depth) for arg in args))
+    return node * node
+
+
 @lru_cache(maxsize=8192)
 def fingerprint(node: Term, depth: int, salt: int = 0) -> int:
     """Its value, modulo a prime, when each unknown is a number drawn from its spelling."""
@@ -57,12 +66,9 @@ def fingerprint(node: Term, depth: int, salt: int = 0) -> int:
             return (sum(parts) if node.op == "+" else sum(parts[:-1]) - parts[-1]) % _PRIME
         case Op("/") if parts[1]:
             return parts[0] * pow(parts[1], -1, _PRIME) % _PRIME
-        case Op("^", (base, Num(power))) if power.denominator == 1:
-            inner = _unfolded(base, depth)
-            if power == 2 and (is_op(inner, "sqrt") or _is_matrix(base)):
-                return fingerprint(
-                    inner.args[0] if isinstance(inner, Op) and inner.op == "sqrt" else base * base, depth, salt
-                )
+        case Op("^", (base, Num(power))) if power == 2:
+            return fingerprint(_squared(base, depth), depth, salt)
+        case Op("^", (_, Num(power))) if power.denominator == 1:
             return pow(parts[0], int(power), _PRIME)
     return _unknown(node.op, sorted(parts) if node.op in ("+", "Cov") else parts, salt)
 

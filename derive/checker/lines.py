@@ -10,8 +10,8 @@ from derive.checker.findings import WORST_FIRST, Finding, finding_of
 from derive.checker.judging import judge
 from derive.checker.passages import Passage
 from derive.checker.questions import Ground
-from derive.checker.report import Example, Formula, Line, formula, sentence
-from derive.checker.slips import responses_iid, slip_in_words
+from derive.checker.report import Formula, Line, formula, sentence
+from derive.checker.slips import slip_in_words
 from derive.checker.state import REMEMBERED, Shown, State, differentiating, has_free_letters, is_supposed, supposing
 from derive.checker.variants import ORIGIN, names_in
 from derive.notation import Notation
@@ -109,13 +109,12 @@ def _unreadable(passage: Passage, error: Unreadable, state: State) -> tuple[Line
 
 
 def _with_slip_in_words(line: Line | None, passage: Passage) -> Line | None:
+    """Words are never refuted, but those that give a slip away are answered."""
     spoken = slip_in_words(passage.text)
-    if spoken is responses_iid:
-        example = Example(("Take x = (0, 1) and β₁ = 1. The second response's mean is then 1 more than the first's.",))
-        line = Line(passage.number, passage.typed, "refuted", line.readings if line else (), counterexample=example)
-    if spoken and line and line.slip != spoken.id:
-        return replace(line, notes=(*line.notes, (spoken.words,)), slip=spoken.id)
-    return line
+    if spoken is None or (line and line.slip == spoken.id):
+        return line
+    line = line or Line(passage.number, passage.typed, "undecided")
+    return replace(line, notes=(*line.notes, (spoken.words,)), slip=spoken.id)
 
 
 def judge_passage(passage: Passage, state: State) -> tuple[Line | None, tuple[Shown, ...], State]:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 from derive.checker.mends import Mend
 from derive.checker.variants import has_op, names_in, rewritten
-from derive.formulas import simple
+from derive.formulas import multiple, simple
 from derive.formulas.matrix import I, errors
 from derive.formulas.multiple import H, X, Y, beta
 from derive.formulas.simple import SSx, SSxy, x, xbar, y, ybar
-from derive.structure import Undecided, factors_of, is_random, product, rows_of, shape_of, subterms
-from derive.term import E, Eq, Op, Quantity, Sum, Symbol, Term, Var, is_op, op, term
+from derive.structure import Undecided, factors_of, is_random, letters, product, rows_of, subterms
+from derive.term import E, Eq, Op, Quantity, Sum, Symbol, Term, Var, is_op, op, substitute, term
 
 
 @dataclass(frozen=True)
@@ -76,11 +76,11 @@ def inverse_distributed(case: Case) -> bool:
 @slip()
 def fitted_equals_coefficients(case: Case) -> bool:
     """(X'X)⁻¹X'y is the vector of coefficients. The fitted values are X times it: check the sizes."""
-    left, right = case.link.args
-    return any(
-        shape_of(one) == Y.shape and shape_of(other) == beta.shape and case.holds(Eq(one, X * other))
-        for one, other in ((left, right), (right, left))
-    )
+
+    def fitted(node: Term) -> Term | None:
+        return X * node if node in (multiple.b, multiple.C * X.T * Y, op("inv", X.T * X) * X.T * Y) else None
+
+    return case.holds_if(fitted)
 
 
 @slip()
@@ -95,18 +95,11 @@ def error_dropped(case: Case) -> bool:
 def chain_rule_dropped(case: Case) -> bool:
     """The chain rule brings out the derivative of the bracket, which for the slope is −x."""
 
-    def without_x(node: Term) -> Term | None:
-        return op("partial", node.args[0], simple.beta0) if isinstance(node, Op) and node.op == "partial" else None
-
-    return has_op(case.link, "partial") and (
-        case.mended_by("times x")
-        or case.holds_if(without_x)
-        or case.holds_if(lambda n: -n if (n := without_x(n)) else None)
-    )
-
-
-def _summands(node: Term) -> list[Term]:
-    return [part.args[0] for part in subterms(node) if isinstance(part, Op) and part.op == "sum"]
+    left, right = case.link.args
+    if not isinstance(left, Op) or left.op != "partial" or is_op(left.args[0], "partial"):
+        return False
+    without_x = op("partial", left.args[0], simple.beta0)
+    return case.mended_by("times x") or any(case.holds(Eq(slope, right)) for slope in (without_x, -without_x))
 
 
 def _without(factor: Term) -> Callable[[Term], Term | None]:
@@ -145,7 +138,12 @@ def cancel_inside_sum(case: Case) -> bool:
         simple.b1.definition,
         Sum(x * (y - ybar)) / Sum(x * (x - xbar)),
     ]
-    is_struck = any(right == new for source in sources if is_op(source, "/") for new in _cancellations(source))
+    struck = [new for source in sources if is_op(source, "/") for new in _cancellations(source)]
+    unsummed = (
+        _applied(new, lambda node: node.args[0] if isinstance(node, Op) and node.op == "sum" else None)
+        for new in struck
+    )
+    is_struck = right in (*struck, *unsummed)
 
     def taken_out(node: Term) -> Term | None:
         return x * rest if (rest := _without(x)(node)) else None
@@ -193,6 +191,16 @@ def correlated_terms_added(case: Case) -> bool:
     return case.holds_if(_adds_variances)
 
 
+@slip(
+    r"(?i)(\by|\bresponse|\bobservation)(_?\{?i\}?|ᵢ)?\$?['’]?s? (are|is)( all| also| independent and)* (identically|i\.?i\.?d)"
+)
+def responses_iid(case: Case) -> bool:
+    """The responses are not identically distributed: their means differ with x. It is the errors that are."""
+    at_mean: dict[Term, Term] = {E(y): E(ybar), E(y.at("j")): E(ybar), E(y**2): Var(y) + E(ybar) ** 2}
+    changed = Eq(*(substitute(side, at_mean) for side in case.link.args))
+    return changed != case.link and case.holds(changed)
+
+
 @slip()
 def square_lost_in_moment(case: Case) -> bool:
     """The mean of a square is the variance plus the square of the mean."""
@@ -203,31 +211,18 @@ def square_lost_in_moment(case: Case) -> bool:
                 return Var(base) + E(base)
         return None
 
-    return case.holds_if(unsquared) or (
-        case.mended_by("square") and has_op(case.link, "E") and not has_op(case.link.args[0], "Var")
-    )
+    is_mean = case.mend is not None and (is_op(case.mend.wrong, "E") or case.mend.wrong in (simple.beta0, simple.beta1))
+    return case.holds_if(unsquared) or (case.mended_by("square") and is_mean and has_op(case.link, "E"))
 
 
 @slip()
 def constant_not_squared(case: Case) -> bool:
     """A constant comes out of a variance squared."""
-    varied = [part.args[0] for part in subterms(case.link) if isinstance(part, Op) and part.op == "Var"]
-    inside = {part for node in varied for part in subterms(node.definition if node == simple.b0 else node)}  # type: ignore[attr-defined]
-    return (
-        case.mend is not None
-        and case.mended_by("square")
-        and case.mend.wrong in inside
-        and not is_random(case.mend.wrong)
-    )
-
-
-@slip(
-    r"(?i)(\by|\bresponse|\bobservation)(_?\{?i\}?|ᵢ)?\$?['’]?s? (are|is)( all| also| independent and)* (identically|i\.?i\.?d)"
-)
-def responses_iid(case: Case) -> bool:
-    """The responses are not identically distributed: their means differ with x. It is the errors that are."""
-    common: dict[Term, Term] = {E(y): E(ybar), E(y.at("j")): E(ybar)}
-    return E(y) in case.link.args and case.holds(Eq(*(common.get(side, side) for side in case.link.args)))
+    varied = [part for part in subterms(case.link) if is_op(part, "Var")]
+    if case.mend is None or not case.mended_by("square") or is_random(case.mend.wrong):
+        return False
+    constants = names_in(case.mend.wrong)
+    return bool(constants) and any(constants <= names_in(*letters(variance)) for variance in varied)
 
 
 @slip()
@@ -253,7 +248,12 @@ def cross_term_factor(case: Case) -> bool:
         for part in subterms(case.link)
     )
     is_named = bool(names_in(case.link.args[0]) & {"SST", "SSE", "SSx", "SSy", "Q"})
-    return case.mended_by("times 2") and (squares or is_named) and any(is_op(side, "+", "-") for side in case.link.args)
+    return (
+        case.mended_by("times 2")
+        and (squares or is_named)
+        and not has_op(case.link, "partial")
+        and any(is_op(side, "+", "-") for side in case.link.args)
+    )
 
 
 @slip()

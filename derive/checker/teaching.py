@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 
 from derive.checker.mends import mend_of, screen
 from derive.checker.questions import Ground, Outcome, Question, question
-from derive.checker.slips import Case, cancel_inside_sum, cancels_across_lines, cross_term_factor, slip_in
+from derive.checker.slips import (
+    Case,
+    cancel_inside_sum,
+    cancels_across_lines,
+    chain_rule_dropped,
+    cross_term_factor,
+    slip_in,
+    sum_of_products,
+)
 from derive.checker.variants import freed, has_op, names_in, rewritten_relation
 from derive.formulas import multiple, simple
 from derive.models import GENERAL, model_of
@@ -37,6 +45,8 @@ def diagnosis(outcome: Outcome, before: Op | None, ground: Ground) -> Lesson:
     mend = mend_of(outcome, recast, model_of(outcome.link) is GENERAL) if outcome.link.op == "=" else None
     case = Case(outcome.link, before, mend, lambda link: passes(new := recast(link)) and new.is_proved())
     slip = slip_in(case)
+    if slip and case.mended_by("symbol", "sign", "split") and slip not in (chain_rule_dropped, sum_of_products):
+        mend = None  # it would make the line true, but leave the slip unexplained
     notes = [*([slip.words] if slip else []), *([mend.said] if mend else [])]
     left = outcome.link.args[0]
     if not notes and outcome.link.op == "=" and isinstance(left, Quantity) and not left.name.startswith(OWN):

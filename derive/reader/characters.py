@@ -162,6 +162,7 @@ _LAYOUT: tuple[Rule, ...] = (
     (r"\\([A-Za-z]+|.)", lambda match: _COMMANDS.get(match[1], (0,))),
 )
 _FACES: tuple[Rule, ...] = (
+    (rf"(?<=[a-z])(?:{_FACE}|{_TEXT})", (" ", 0)),
     (rf"{_FACE}(?:{_GROUP}|\s*)", (1,)),
     (_TEXT + _GROUP, _text),
     (r"\{\\bf\b", "\\bm{"),

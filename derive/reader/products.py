@@ -98,6 +98,7 @@ class Reach:
 
     choose: Choices
     calls: bool  # the line writes a power inside a function's brackets, as f((a - b)^2), so f(a - b)^2 may differ
+    brackets_roots: bool  # it puts a long radicand in brackets, so one without them is short
 
     def summed(self, operator: Token, limits: str, factors: Sequence[Factor]) -> tuple[Term, Sequence[Factor]]:
         name, head = "sum" if operator.text[0] == "Σ" else "prod", factors[0]
@@ -140,7 +141,11 @@ class Reach:
         return head.wrap(apply(head.inside)), factors[1:]
 
     def under_root(self, factors: Sequence[Factor]) -> int:
-        if len(factors) == 1 or (factors[1].first.kind == "PREFIX" and not is_op(factors[0].term, "sum")):
+        if (
+            len(factors) == 1
+            or self.brackets_roots
+            or (factors[1].first.kind == "PREFIX" and not is_op(factors[0].term, "sum"))
+        ):
             return 1
         return 1 if factors[1].first.text == "√" else self.choose(("root", factors[0].term, factors[1].term), 1, 2)
 

@@ -24,7 +24,7 @@ _PARTS = re.compile(
     r"|(?<!.)d(?=[A-Zlb]|sig|ln|log)|bo|[nxybckwpA-DE-FH-JL-NP-TVXY]"
 )
 _ENGLISH = re.compile(
-    r"(?i:so|is|if|of|to|on|or|we|be|it|no|ie|eg|do|up|me|my|us|ok|ls|ml|any|and|that|what|pick|win|add|qed|mle|lse"
+    r"(?i:so|is|if|of|to|on|or|we|be|it|no|ie|eg|do|up|us|ok|ls|ml|any|and|that|what|pick|win|add|qed|mle|lse"
     r"|pdf|clt|max)|[Aa][st]|in"
 )
 _OPEN = r"\s*[({\[⦃]"
@@ -40,8 +40,13 @@ def _word(match: re.Match[str]) -> str | Pieces:
     is_english = (
         _ENGLISH.fullmatch(run)
         or "'" in run
-        or (len(run) > 2 and _PARTS.sub("", run))
-        or (run in ("by", "By", "In", "an", "An") and not in_formula and after[:1] in " \t" and after.strip())
+        or (len(run) > 2 and _PARTS.sub("", run.lstrip("ij") if before.endswith("_") else run))
+        or (
+            run in ("by", "By", "In", "an", "An", "my", "My", "me")
+            and not in_formula
+            and after[:1] in " \t"
+            and after.strip()
+        )
         or (run.islower() and len(run) > 2 and re.search(r"(?i)\b(?:the|sample|a|each) $", before) and after[:1] == " ")
     )
     return ("“", 0, "”") if is_english else (0,)

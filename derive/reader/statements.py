@@ -195,7 +195,7 @@ def _statement(clause: Clause, setting: Setting, implicit: bool) -> tuple[Statem
     ends = [*(relation.place for relation in relations), clause.tokens[-1].place + len(clause.tokens[-1].text)]
     continues = not sides[0]
     if continues and not setting.tail:
-        raise Unreadable(ends[0], "a left side, since there is no line above to continue")
+        raise Unreadable(ends[0], "a left side, since no line above was read that it could continue")
     head, sides[0] = (setting.head, setting.tail) if continues else (sides[0], sides[0])
     trees = [parse(side, end) for side, end in zip(sides, ends, strict=True)]
     context = (*head, *setting.tail, *clause.tokens) if continues else clause.tokens

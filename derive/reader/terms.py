@@ -14,7 +14,7 @@ from derive.reader.characters import BOLD, HAT
 from derive.reader.choices import Choices
 from derive.reader.grammar import Branch, Tree
 from derive.reader.products import DIFFERENTIAL, Factor, Reach, differentiated, free_indices, multiplied
-from derive.reader.tokens import TIGHT, Letter, Token
+from derive.reader.tokens import OPENING, TIGHT, Letter, Token
 from derive.reader.typed import Unreadable
 from derive.reader.vocabulary import OWN, Vocabulary
 from derive.structure import arguments, letters
@@ -231,7 +231,7 @@ class Builder:
         brackets = ("LPAR", "LSQB")
         triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
         calls = any(a.kind == "PREFIX" and b.kind in brackets and c.kind in brackets for a, b, c in triples)
-        return Reach(self.choose, calls)
+        return Reach(self.choose, calls, any(a.text == "√" and b.kind in OPENING for a, b in pairwise(tokens)))
 
     def operator(self, token: Token, before: Factor | None, after: Sequence[Factor]) -> tuple[Term, Sequence[Factor]]:
         if token.text == "-":

@@ -224,7 +224,7 @@ class Vocabulary:
             return self.named("b1" if name == "b" else name)
         if name := _SQUARES.get(spelling(letter)):
             return self.named(name) if name == "sigma_ml" else sqrt(self.named(name))
-        return self.of_row(key, row, choose)
+        return self.of_row(key, row, choose, in_sum)
 
     @cached_property
     def has_deletion(self) -> bool:
@@ -317,11 +317,11 @@ class Vocabulary:
         first = self.tokens[0].letter
         return first.accents == TILDE and not self.own_symbol(first)
 
-    def of_row(self, key: Letter, row: Index, choose: Choices) -> Term:
+    def of_row(self, key: Letter, row: Index, choose: Choices, in_sum: bool) -> Term:
         if key.accents.endswith(BAR):
             column = self.meaning(replace(key, accents=key.accents[:-1], subscript="i"), choose, True)
             return define(OWN + spelling(key), tex_of(key), Sum(column) / n)
-        is_predictor = isinstance(row, int) and row > 0 and key.stem in "xX" and self.has("Σ", "β2", "b2", f"β{HAT}2")
+        is_predictor = row in (1, 2, 3) and key.stem in "xX" and (in_sum or self.has("β2", "b2", f"β{HAT}2"))
         is_variable = key.stem in "XY" and row is None and self.has_random_x
         if (name := _ROWS.get(spelling(key))) and not is_predictor and not is_variable:
             found = self.named(name)
