@@ -9,6 +9,7 @@ from derive.book.matrices import (
     trace,
 )
 from derive.book.theorems import idempotent_form
+from derive.formulas import multiple
 from derive.formulas.matrix import I, Q, errors, fitted, residuals
 from derive.formulas.multiple import MSE, SSE, C, H, X, Y, b, beta, p
 from derive.formulas.simple import n, sigma
@@ -86,6 +87,7 @@ yhat0 = define("yhat", r"\hat y", row0.T * b, 0)
 @section.proof(
     "The variances of an estimated mean and of a prediction",
     *(Eq(Var(yhat0), sigma**2 * row0.T * C * row0), Eq(Var(y0 - yhat0), sigma**2 * (1 + row0.T * C * row0))),
+    reveals=[multiple.se_mean, multiple.se_pred],
 )
 def matrix_prediction_variance() -> Body:
     """The estimate is a fixed linear combination of the coefficients, and a new observation is uncorrelated with it."""
