@@ -1,8 +1,10 @@
 """Fitting a table to the page: which columns wrap, and where a table too large for one page is cut."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import zip_longest
 from math import ceil
 from typing import TypeAlias
 
@@ -84,6 +86,22 @@ def _runs(table: Table, widths: Widths) -> list[Table]:
     return [Table(table.head, tuple(run), table.align, table.foot * (run is runs[-1])) for run in runs]
 
 
+def _folded(table: Table) -> Table:
+    """A long, narrow table in panels side by side, so that it does not leave half a page empty before it."""
+    if len(table.rows) <= PAGE_LINES / 2 or table.foot or not table.head:
+        return table
+    panels = min(3, int(ROOM / (natural_width(table) + 1)))
+    if panels < 2 or len(table.rows) > panels * PAGE_LINES:
+        return table
+
+    def beside(rows: Iterable[tuple[Rich, ...]]) -> tuple[Rich, ...]:
+        return tuple(cell for row in rows for cell in ((), *row))[1:]
+
+    runs = in_rows(table.rows, ceil(len(table.rows) / panels))
+    rows = tuple(map(beside, zip_longest(*runs, fillvalue=((),) * len(table.align))))
+    return Table(beside([table.head] * panels), rows, "c".join([table.align] * panels))
+
+
 def _bands(table: Table) -> list[Table]:
     """A table too wide to shrink legibly as several, each with the first column."""
     count = len(table.align)
@@ -103,7 +121,7 @@ def _bands(table: Table) -> list[Table]:
 def table_pages(table: Table) -> list[tuple[Table, Widths]]:
     """The table in pieces that each fit on a page, with the widths of their columns."""
     pages = []
-    for band in _bands(squared(table)) if all_rows(table) else ():
+    for band in _bands(_folded(squared(table))) if all_rows(table) else ():
         widths = _column_widths(band)
         pages += [(replace(run, caption=(), ticks=()), widths) for run in _runs(band, widths)]
     if pages:

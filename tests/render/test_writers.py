@@ -111,3 +111,10 @@ def test_a_table_too_large_for_a_page_loses_no_cell():
     assert shown == {cell for row in rows for cell in row}
     assert max(len(page.rows) for page in pages) <= 44
     assert [bool(page.caption) for page in pages] == [bool(page.ticks) for page in reversed(pages)]
+
+
+def test_a_long_narrow_table_stands_in_panels_that_read_downwards():
+    rows = tuple(((str(row),), (str(row * row),)) for row in range(1, 26))
+    ((page, _),) = table_pages(Table((("i",), ("square",)), rows, "lr", ticks=("A",)))
+    assert (page.align, len(page.rows), page.ticks) == ("lrclrclr", 9, ("A",))
+    assert [row[at : at + 2] for at in (0, 3, 6) for row in page.rows] == [*rows, *[((), ())] * 2]
