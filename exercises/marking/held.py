@@ -1,7 +1,6 @@
 """The values that a student may be holding, and what a stored formula makes of them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice, product
 from math import isfinite
 from typing import Any, NamedTuple
@@ -9,20 +8,19 @@ from typing import Any, NamedTuple
 from exercises.spans import SPANS, Span, hull
 
 MOST_WAYS = 256  # of combining a formula's operands; only a script full of blanks and errors comes near it
+_NONE = frozenset[str]()
 
 
 class Held(NamedTuple):
     span: Span
-    errors: frozenset[str] = frozenset()  # the fields whose wrong answers it rests on
+    errors: frozenset[str] = _NONE  # the fields whose wrong answers it rests on
     barred: bool = False  # it rests on an impossible or trivialising value
 
 
-def _names(formula: Any) -> Iterator[str]:
-    if isinstance(formula, str):
-        yield formula
-    elif isinstance(formula, list):
-        for argument in formula[1:]:
-            yield from _names(argument)
+def _names(formula: Any) -> list[str]:
+    if isinstance(formula, list):
+        return [name for argument in formula[1:] for name in _names(argument)]
+    return [formula] if isinstance(formula, str) else []
 
 
 def _span(formula: Any, operands: Mapping[str, Held]) -> Span:
@@ -38,11 +36,13 @@ def outcomes(formulas: Iterable[Any], held: Mapping[str, Sequence[Held]]) -> lis
     for formula in formulas:
         names = list(dict.fromkeys(_names(formula)))
         for way in islice(product(*(held[name] for name in names)), MOST_WAYS):
-            with suppress(ArithmeticError):
+            try:
                 span = _span(formula, dict(zip(names, way, strict=True)))
-                if isfinite(span.high - span.low):
-                    errors = frozenset[str]().union(*(it.errors for it in way))
-                    found.append(Held(span, errors, any(it.barred for it in way)))
+            except ArithmeticError:
+                continue
+            if isfinite(span.high - span.low):
+                errors = _NONE.union(*[it.errors for it in way])
+                found.append(Held(span, errors, bool(errors) and any(it.barred for it in way)))
     return found
 
 

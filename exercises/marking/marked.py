@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from exercises.folder import file_name
 from exercises.key import Record
@@ -14,8 +13,8 @@ from exercises.tables import Student, Table
 from render.document import Document
 
 
-def _plain(marks: Fraction) -> float:
-    return int(marks) if marks.denominator == 1 else float(marks)
+def _plain(marks: float) -> float:
+    return int(marks) if marks == int(marks) else marks
 
 
 def _answer(mark: Mark) -> Record:

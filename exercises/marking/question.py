@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 from math import inf
 from typing import Literal, TypeAlias
@@ -10,8 +11,8 @@ from typing import Literal, TypeAlias
 from exercises.key import Record
 from exercises.marking.entries import decision_in, numbers_in
 from exercises.marking.held import Held, merged, outcomes
-from exercises.rounding import Rounding, exact_decimals, rounded
-from exercises.spans import Span, accepted, hull, loosened, point
+from exercises.rounding import Rounding, rounded
+from exercises.spans import Span, accepted, loosened, point
 from exercises.tables import is_missing
 from render.document import Math, Rich
 
@@ -50,17 +51,30 @@ def mark_question(question: Record, answers: Mapping[str, str]) -> list[Mark]:
     return [mark for mark in marks if mark]
 
 
+def known_values(question: Record) -> dict[str, Span]:
+    """Each name's value in right work: the span of a given or an unmarked step, or an answer itself."""
+    values = {answer["field"]: answer["value"] for part in question["parts"] for answer in part["answers"]}
+    spans = {name: Span(*it) if isinstance(it, list) else point(it) for name, it in question["known"].items()}
+    return spans | {
+        it["name"]: point(values[it["field"]]) for it in question["steps"] if "name" in it and "field" in it
+    }
+
+
+def _decimals(number: Decimal) -> int:
+    return -int(number.normalize().as_tuple().exponent)
+
+
 def _holds(span: Span, value: float) -> bool:
     return span.low - _NOISE * abs(value) <= value <= span.high + _NOISE * abs(value)
 
 
-def _possible(step: Record) -> Span:
+def possible_values(step: Record) -> Span:
     least, most = step.get("possible", (None, None))
     return Span(-inf if least is None else least, inf if most is None else most)
 
 
 def _bounds(step: Record) -> str:
-    least, most = _possible(step)
+    least, most = possible_values(step)
     if most == inf:
         return "it cannot be negative" if least == 0 else f"it cannot be below {least}"
     return f"it cannot be above {most}" if least == -inf else f"it must lie between {least} and {most}"
@@ -82,15 +96,15 @@ class _Marker:
             step["field"]: numbers_in(self.typed[step["field"]], step.get("unit", ""), "unsigned" in step)
             for step in asked
         }
-        spans = {name: Span(*it) if isinstance(it, list) else point(it) for name, it in question["known"].items()}
-        spans |= {step["name"]: loosened(point(self.key[step["field"]]["value"]), self.working) for step in asked}
+        spans = known_values(question)
+        spans |= {step["name"]: loosened(spans[step["name"]], self.working) for step in asked}
         self.held = {name: [Held(span)] for name, span in spans.items()}
         self.fillers = self._fillers()
 
-    def _fillers(self) -> set[Fraction]:
+    def _fillers(self) -> set[float]:
         stands_for = defaultdict(set)
         for field, readings in self.numbers.items():
-            if readings and not _holds(self._range(field), float(readings[0])):
+            if readings and not _holds(self._range(field), readings[0]):
                 stands_for[readings[0]].add(self.key[field]["value"])
         return {number for number, values in stands_for.items() if len(values) >= FILLER}
 
@@ -107,24 +121,25 @@ class _Marker:
         choices, formula = tuple(step.get("options", ())), step.get("formula", "")
         return Mark(field, prompt, choices, step["marks"], self.typed[field], step["label"], expected, formula)
 
-    def _giving(self, values: Iterable[Held], number: Fraction) -> list[Held]:
+    def _giving(self, values: Iterable[Held], number: float) -> list[Held]:
         """Those that may be written as this number."""
-        return [it for it in values if _holds(accepted(it.span, self.final, self.working), float(number))]
+        return [it for it in values if _holds(accepted(it.span, self.final, self.working), number)]
 
-    def _carried(self, value: Held, number: Fraction) -> Held:
+    def _carried(self, value: Held, written: float) -> list[Held]:
         """One who writes this number may go on with it, or with the further digits that their calculator holds."""
-        written, decimals = float(number), exact_decimals(number)
-        half = 0 if decimals is None else 0.5 * 10.0 ** -max(decimals, self.final.places(number))
+        digits = Decimal(repr(written))
+        places = max(_decimals(digits), self.final.decimals, self.final.significant - 1 - digits.adjusted())
+        half = 0.5 * 10.0**-places
         low, high = max(value.span.low, written - half), min(value.span.high, written + half)
-        span = hull([point(written), Span(low, high)]) if low <= high else point(written)
-        return value._replace(span=loosened(span, self.working))
+        spans = [Span(low, high)] * (low <= high) + [point(written)] * (not low <= written <= high)
+        return [value._replace(span=loosened(span, self.working)) for span in spans]
 
     def calculate(self, step: Record) -> Mark | None:
-        name, possible = step["name"], _possible(step)
+        name, possible = step["name"], possible_values(step)
         earlier = self.held[name]  # a quantity that is asked for twice may be copied
         own = [
             it if it.span.meets(possible) else it._replace(barred=True)
-            for it in outcomes(step.get("routes", ()), self.held) + earlier
+            for it in merged(outcomes(step.get("routes", ()), self.held) + earlier)
         ]
         mark, carried = self._judge(step, own) if "field" in step else (None, [])
         if carried:
@@ -138,7 +153,9 @@ class _Marker:
     def _judge(self, step: Record, own: Sequence[Held]) -> tuple[Mark, list[Held]]:
         """The mark, and what the student goes on with."""
         field = step["field"]
-        expected = self.working(Fraction(f"{self.key[field]['value']:.15g}")).text.replace(".", self.decimal_mark)
+        expected = self.working(Fraction(Decimal(f"{self.key[field]['value']:.15g}"))).text.replace(
+            ".", self.decimal_mark
+        )
         mark = self._unmarked(step, expected)
         if not mark.typed:
             return mark, []
@@ -146,16 +163,17 @@ class _Marker:
             return replace(mark, verdict="wrong", advice="This could not be read as a number.", readable=False), []
         judged = {number: self._explain(step, own, mark, number) for number in self.numbers[field]}
         right = self.key[field]["value"]
-        number = min(judged, key=lambda it: (VERDICTS.index(judged[it][0].verdict), abs(float(it) - right)))
+        number = min(judged, key=lambda it: (VERDICTS.index(judged[it][0].verdict), abs(it - right)))
         mark, sources = judged[number]
-        return mark, [self._carried(source, number) for source in sources]
+        return mark, [it for source in sources for it in self._carried(source, number)]
 
-    def _explain(self, step: Record, own: Sequence[Held], mark: Mark, number: Fraction) -> tuple[Mark, list[Held]]:
+    def _explain(self, step: Record, own: Sequence[Held], mark: Mark, number: float) -> tuple[Mark, list[Held]]:
         """The kindest account of how the student came by this number."""
+        if _holds(right := self._range(mark.field), number):
+            by_luck = self._giving((it for it in own if it.errors), number)
+            return replace(mark, verdict="right"), ([it for it in own if not it.errors] or [Held(right)]) + by_luck
         matching, error = self._giving(own, number), frozenset([mark.field])
-        if _holds(right := self._range(mark.field), float(number)):
-            return replace(mark, verdict="right"), [Held(right), *(it for it in matching if it.errors)]
-        is_possible = _holds(_possible(step), float(number))
+        is_possible = _holds(possible_values(step), number)
         is_barred = not is_possible or number in self.fillers
         fair = [it for it in matching if not (it.barred or is_barred)]
         slips, sources = self._slips(step, number)
@@ -170,13 +188,13 @@ class _Marker:
             advice.append(f"This comes from {source}, but an impossible or trivial value earns no follow-through.")
         elif not slips and self._is_rounded(mark.field, number):
             advice.append("This is rounded further than the paper allows.")
-        is_trivial = not slips and (bool(matching) or number == 0 or number in _possible(step))
+        is_trivial = not slips and (bool(matching) or number == 0 or number in possible_values(step))
         return (
             replace(mark, verdict="slip" if slips else "wrong", advice=" ".join(advice), slips=tuple(slips.items())),
             [Held(it.span, error, is_barred or is_trivial) for it in sources or [Held(Span(-inf, inf))]],
         )
 
-    def _slips(self, step: Record, number: Fraction) -> tuple[dict[str, str], list[Held]]:
+    def _slips(self, step: Record, number: float) -> tuple[dict[str, str], list[Held]]:
         """The cause of each slip that gives this number from the student's own values, and what those slips give."""
         causes, sources = {}, []
         for slip in step.get("slips", ()) if number not in self.fillers else ():
@@ -185,9 +203,9 @@ class _Marker:
                 sources += found
         return causes, sources
 
-    def _is_rounded(self, field: str, number: Fraction) -> bool:
-        decimals = exact_decimals(number)
-        return bool(number) and rounded(Fraction(self.key[field]["value"]), decimals or 0).value == number
+    def _is_rounded(self, field: str, number: float) -> bool:
+        decimals = max(0, _decimals(Decimal(repr(number))))
+        return bool(number) and float(rounded(Fraction(self.key[field]["value"]), decimals).value) == number
 
     def decide(self, step: Record) -> Mark:
         field, verdicts = step["field"], tuple(step["verdicts"])

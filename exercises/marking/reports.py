@@ -17,8 +17,12 @@ COMMONEST = 10
 _BAND = 10  # per cent to a bar
 
 
-def _number(value: Fraction | int) -> str:
-    return rounded(Fraction(value), 2).text
+def _number(marks: float) -> str:
+    return f"{marks:g}"
+
+
+def _share(part: float, whole: int) -> Fraction:
+    return Fraction(str(part)) / whole
 
 
 def _percent(share: Fraction) -> str:
@@ -37,7 +41,7 @@ def gradebook(students: Iterable[Student], scripts: Sequence[Script], numbers: S
         cells = [""] * (4 + len(numbers))
         if script := marked.get(student.id):
             is_whole = script.out_of and not script.for_marker
-            percent = rounded(100 * script.total / script.out_of, 1).text if is_whole else ""
+            percent = rounded(100 * _share(script.total, script.out_of), 1).text if is_whole else ""
             parts = [_number(part.total) if part.out_of else "" for part in script.parts]
             cells = [_number(script.total), str(script.out_of), str(script.for_marker), percent, *parts]
         rows.append([student.id, student.name, *cells])
@@ -91,7 +95,7 @@ def feedback(title: str, script: Script) -> doc.Document:
 
 def _success(parts: Sequence[MarkedPart]) -> Fraction | None:
     out_of = sum(part.out_of for part in parts)
-    return sum(part.total for part in parts) / Fraction(out_of) if out_of else None
+    return _share(sum(part.total for part in parts), out_of) if out_of else None
 
 
 def _parts_table(by_part: Sequence[Sequence[MarkedPart]]) -> doc.Table:
@@ -127,7 +131,7 @@ def _plots(shares: Sequence[Fraction], by_part: Sequence[Sequence[MarkedPart]]) 
 def summary(title: str, scripts: Sequence[Script], notes: Sequence[str]) -> doc.Document:
     sat = [script for script in scripts if not script.is_empty]
     details, blocks = [("Scripts", str(len(sat)))], list[doc.Block]()
-    if shares := [script.total / script.out_of for script in sat if script.out_of]:
+    if shares := [_share(script.total, script.out_of) for script in sat if script.out_of]:
         figures = {"Mean": mean(shares), "Median": median(shares), "Lowest": min(shares), "Highest": max(shares)}
         details += [(name, _percent(share)) for name, share in figures.items()]
         by_part = list(zip(*(script.parts for script in sat), strict=True))

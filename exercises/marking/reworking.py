@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from exercises import key as keys
-from exercises.errors import InputError, VerificationError, did_you_mean
+from exercises.errors import InputError, did_you_mean
 from exercises.key import Record
 from exercises.marking.entries import numbers_in
-from exercises.marking.question import Mark, mark_question
+from exercises.marking.held import Held, outcomes
+from exercises.marking.question import Mark, known_values, mark_question, possible_values
 from exercises.marking.reports import label
 from exercises.marking.scripts import Roll
+from exercises.spans import point
 from render import document as doc
 
 
@@ -41,7 +43,7 @@ def _value(name: str, text: str, step: Record) -> Fraction:
     readings = numbers_in(text, step.get("unit", ""), "unsigned" in step)
     if not readings or (len(readings) > 1 and "," in text):
         raise InputError(f'{name} is set to "{text}", which is not clearly a number. Write it as in {name}=1.25.')
-    return readings[0]
+    return Fraction(repr(readings[0]))
 
 
 def _diagnosis(mark: Mark) -> doc.Rich:
@@ -51,9 +53,20 @@ def _diagnosis(mark: Mark) -> doc.Rich:
     return (f"{mark.field}: ", *label(mark), f" is {mark.expected}, and the student has {mark.typed}. {advice}")
 
 
-def _diagnoses(variant: Record, typed: Mapping[str, str]) -> Iterator[doc.Rich]:
-    for question in variant["questions"]:
-        yield from (_diagnosis(mark) for mark in mark_question(question, typed) if mark.typed)
+def _restarts(question: Record, wrong: dict[str, Fraction]) -> Iterator[doc.Rich]:
+    """Put the right value in `wrong` wherever the student's would be impossible, so that the rest can be worked."""
+    right = known_values(question)
+    held = {name: [Held(span)] for name, span in right.items()}
+    for step in (step for step in question["steps"] if "name" in step):
+        name = step["name"]
+        typed = wrong.get(step.get("field", ""), wrong.get(name))
+        found = outcomes(step.get("routes", ())[:1], held) if typed is None else [Held(point(typed))]
+        if found and not found[0].span.meets(possible_values(step)):
+            value = f"{sum(found[0].span) / 2:.5g}".replace(".", question["decimal_mark"]).replace("-", "−")
+            ending = f" comes to {value}, which is impossible and earns no follow-through."
+            yield doc.Math(step["label"]), f"{ending} The memo goes on from the right value."
+            wrong[step.get("field", name)], found = Fraction(sum(right[name]) / 2), [Held(right[name])]
+        held[name] = found or held[name]
 
 
 def rework(key: Record, student_id: str, settings: Mapping[str, str]) -> doc.Document:
@@ -67,24 +80,27 @@ def rework(key: Record, student_id: str, settings: Mapping[str, str]) -> doc.Doc
     mistaken: dict[int, dict[str, Fraction]] = {}
     typed = {}
     for name, text in settings.items():
-        number, step = _step(stored, name.strip())
-        value = _value(name, text, step)
-        mistaken.setdefault(number, {})[step["field"] if name.strip() == step.get("field") else step["name"]] = value
+        number, step = _step(stored, name)
+        is_field = name == step.get("field")  # a quantity is wrong wherever it is worked, and a field only there
+        mistaken.setdefault(number, {})[name if is_field else step["name"]] = _value(name, text, step)
         typed[step.get("field", "")] = text
-    blocks: list[doc.Block] = [doc.Paragraph(text) for text in _diagnoses(stored, typed)]
+    remarks: list[doc.Rich] = []
+    for number in sorted(mistaken):
+        question = stored["questions"][number - 1]
+        remarks += [_diagnosis(mark) for mark in mark_question(question, typed) if mark.typed]
+        remarks += _restarts(question, mistaken[number])
     try:
         worked = list(question_blocks(keys.recall(key, stored, mistaken)))
-    except (ValueError, ArithmeticError, VerificationError):
+    except (ValueError, ArithmeticError):
         worked = list(question_blocks(keys.recall(key, stored)))
-        words = "The later answers cannot be worked from this: they would divide by zero or take the root of a negative"
-        blocks.append(doc.Paragraph((f"{words} number. The memo below is the right one.",)))
+        remarks.append(("The later answers are undefined from this, so nothing follows. Below is the right memo.",))
     details = {"Name": stored["name"], "Id": stored["id"]}
     return doc.Document(
         key["paper"].get("title", "Problem set"),
-        (*blocks, *(worked[number - 1] for number in sorted(mistaken))),
+        (*map(doc.Paragraph, remarks), *(worked[number - 1] for number in sorted(mistaken))),
         "Reworked from " + ", ".join(f"{name} = {text}" for name, text in settings.items()),
         tuple((name, text) for name, text in details.items() if text),
         code=stored["code"],
         memo=True,
-        decimal_mark=stored["questions"][min(mistaken) - 1]["decimal_mark"],
+        decimal_mark=question["decimal_mark"],
     )

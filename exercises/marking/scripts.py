@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import cached_property
 
 from exercises.errors import InputError
 from exercises.key import Record
@@ -22,17 +22,17 @@ class MarkedPart:
     number: str
     answers: tuple[Mark, ...]
     in_words: int  # the marks that only a person can give
-    awarded: Fraction | None  # of those; None until the marker has entered them
+    awarded: float | None  # of those; None until the marker has entered them
 
-    @property
+    @cached_property
     def for_marker(self) -> int:
         return self.in_words if self.awarded is None else 0
 
-    @property
-    def total(self) -> Fraction:
-        return sum(answer.marks for answer in self.answers) + (self.awarded or Fraction(0))
+    @cached_property
+    def total(self) -> float:
+        return sum(answer.marks for answer in self.answers) + (self.awarded or 0)
 
-    @property
+    @cached_property
     def out_of(self) -> int:
         """What has been marked so far."""
         return sum(answer.out_of for answer in self.answers) + self.in_words - self.for_marker
@@ -44,23 +44,23 @@ class Script:
     code: str
     parts: tuple[MarkedPart, ...]
 
-    @property
+    @cached_property
     def answers(self) -> list[Mark]:
         return [answer for part in self.parts for answer in part.answers]
 
-    @property
-    def total(self) -> Fraction:
-        return sum((part.total for part in self.parts), Fraction(0))
+    @cached_property
+    def total(self) -> float:
+        return round(sum(part.total for part in self.parts), 6)
 
-    @property
+    @cached_property
     def out_of(self) -> int:
         return sum(part.out_of for part in self.parts)
 
-    @property
+    @cached_property
     def for_marker(self) -> int:
         return sum(part.for_marker for part in self.parts)
 
-    @property
+    @cached_property
     def is_empty(self) -> bool:
         return not any(it.typed for it in self.answers) and all(part.awarded is None for part in self.parts)
 
@@ -88,14 +88,14 @@ def _parts(variant: Record, cells: Mapping[str, str]) -> Iterator[MarkedPart]:
             answers = tuple(marks[answer["field"]] for answer in part["answers"])
             in_words = part["marks"] - sum(answer.out_of for answer in answers)
             text = cells.get(_words_column(part["number"]), "")
-            awarded = next((it for it in numbers_in(_earned(text, in_words)) if 0 <= it <= in_words), None)
-            yield MarkedPart(part["id"], part["number"], answers, in_words, awarded)
+            yield MarkedPart(part["id"], part["number"], answers, in_words, _awarded(text, in_words) if text else None)
 
 
-def _earned(text: str, out_of: int) -> str:
+def _awarded(text: str, out_of: int) -> float | None:
     """A marker's 2/3 is two marks out of three, and 50% is no number of marks."""
     earned = re.sub(rf"\s*/\s*{out_of}$", "", text)
-    return "" if re.search("[/%]", earned) else earned
+    readings = [] if re.search("[/%]", earned) else numbers_in(earned)
+    return next((it for it in readings if 0 <= it <= out_of), None)
 
 
 def some(items: Iterable[str]) -> str:
