@@ -52,4 +52,4 @@ def practice(topic: str, code: str) -> Variant:
     if topic not in topics():
         raise InputError(f'There is no topic "{topic}". {did_you_mean(topic, topics())}')
     paper = read_paper({"question": [{"parts": list(topics()[topic].parts)}]}, "Practice")
-    return Sitting(paper, f"\0practice {code}").variant(Student("1"))
+    return Sitting(paper, f"\0practice {topic} {code}").variant(Student("1"))

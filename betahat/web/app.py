@@ -50,7 +50,7 @@ def _is_own(host: str, names: Collection[str]) -> bool:
 def _trouble(error: Exception) -> tuple[str, int]:
     if isinstance(error, HTTPException) and error.code:
         message = _EXPLANATIONS.get(error.code, error.description)
-        return render_template("trouble.html", title=error.name, message=message), error.code
+        return render_template("trouble.html", title=error.name.capitalize(), message=message), error.code
     print(error if isinstance(error, Fault) else whereabouts(error), file=sys.stderr)
     message = "betahat could not finish this, through no fault of yours. Go back, and try something slightly different."
     return render_template("trouble.html", title="Something went wrong", message=message), 500
