@@ -161,10 +161,9 @@ class _Marker:
             return mark, []
         if not self.numbers[field]:
             return replace(mark, verdict="wrong", advice="This could not be read as a number.", readable=False), []
-        judged = {number: self._explain(step, own, mark, number) for number in self.numbers[field]}
-        right = self.key[field]["value"]
-        number = min(judged, key=lambda it: (VERDICTS.index(judged[it][0].verdict), abs(it - right)))
-        mark, sources = judged[number]
+        nearest_first = sorted(self.numbers[field], key=lambda it: abs(it - self.key[field]["value"]))
+        judged = [(*self._explain(step, own, mark, number), number) for number in nearest_first]
+        mark, sources, number = min(judged, key=lambda it: VERDICTS.index(it[0].verdict))
         return mark, [it for source in sources for it in self._carried(source, number)]
 
     def _explain(self, step: Record, own: Sequence[Held], mark: Mark, number: float) -> tuple[Mark, list[Held]]:

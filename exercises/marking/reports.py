@@ -61,19 +61,27 @@ def _advice(mark: Mark) -> doc.Rich:
     return (mark.advice,) * bool(mark.advice) + (method if mark.formula and not mark.marks else ())
 
 
-def _part_feedback(part: MarkedPart) -> Iterator[doc.Block]:
+def _rows(part: MarkedPart) -> Iterator[tuple[doc.Rich, ...]]:
     rows = [
         _cells(label(it), _signed(it.typed[:30]), _signed(it.expected), it.verdict, f"{it.marks}/{it.out_of}")
         for it in part.answers
     ]
     if part.in_words:
         marks = f"{'?' if part.awarded is None else _number(part.awarded)}/{part.in_words}"
-        rows.append(_cells("Words and working", "", "", "not yet marked" if part.for_marker else "", marks))
-    title = part.id.replace("-", " ").capitalize()
-    yield doc.Paragraph((f"{title}: {_number(part.total)} out of {part.out_of}" if part.out_of else title,))
-    if rows:
-        yield doc.Table(_cells("", "Your answer", "Memo", "Verdict", "Marks"), tuple(rows), "lrrlr")
-    yield from (doc.Note((*label(it), ": ", *advice)) for it in part.answers if (advice := _advice(it)))
+        rows.append(_cells("Words and working", (), (), "not yet marked" if part.for_marker else (), marks))
+    return (((doc.Styled("strong", part.number),) * (i == 0), *row) for i, row in enumerate(rows))
+
+
+def _question(number: str, parts: Sequence[MarkedPart]) -> doc.Question:
+    head = _cells("Part", (), "Your answer", "Memo", "Verdict", "Marks")
+    table = doc.Table(head, tuple(row for part in parts for row in _rows(part)), "llrrlr")
+    advice = tuple(
+        (doc.Styled("strong", part.number), " ", *label(mark), ": ", *words)
+        for part in parts
+        for mark in part.answers
+        if (words := _advice(mark))
+    )
+    return doc.Question((f"Question {number}",), None, (table, doc.Bullets(advice)) if advice else (table,))
 
 
 def feedback(title: str, script: Script) -> doc.Document:
@@ -83,12 +91,8 @@ def feedback(title: str, script: Script) -> doc.Document:
         "Id": script.student.id,
         "Marks": f"{_number(script.total)} out of {script.out_of}{waiting}",
     }
-    questions = (
-        doc.Question(
-            (f"Question {number}",), None, tuple(doc.Part(it.number, None, tuple(_part_feedback(it))) for it in parts)
-        )
-        for number, parts in groupby(script.parts, lambda part: part.number.partition(".")[0])
-    )
+    by_question = groupby(script.parts, lambda part: part.number.partition(".")[0])
+    questions = (_question(number, list(parts)) for number, parts in by_question)
     shown = tuple((name, text) for name, text in details.items() if text)
     return doc.Document(title, tuple(questions), "Feedback", shown, code=script.code)
 
