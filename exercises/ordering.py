@@ -59,7 +59,7 @@ def settle(request: Request, number: int, seed: str, told: Collection[str] = ())
         else:
             order = _order(request, parts, dice)
             story = generate.cast(order, Dice(seed, number, "story"), request.story, told)
-        given = _form(request.given, parts)
+        given = _form(request.given, parts, order)
     except InputError as error:
         raise InputError(f"{request.where}: {error}") from None
     return Plan(
@@ -152,6 +152,8 @@ def _rows(parts: Sequence[Part], shows: Sequence[str], predictors: int) -> tuple
 
 def _describe(dataset: Dataset, parts: Sequence[Part]) -> Order:
     fit = model.fit(dataset)
+    if not (fit.df and len(set(fit.design.response.values)) > 1):
+        raise InputError("a question needs a response that varies, and more rows than coefficients. Use other data.")
     _columns(parts, fit.k, most=fit.k)
     shape: Shape = "linear" if fit.design.intercept else "origin"
     if shape == "origin" or any(part.shapes == ("origin",) for part in parts):
@@ -159,7 +161,7 @@ def _describe(dataset: Dataset, parts: Sequence[Part]) -> Order:
     return Order(fit.k, fit.n, "natural", shape)
 
 
-def _form(wanted: str | None, parts: Sequence[Part]) -> str:
+def _form(wanted: str | None, parts: Sequence[Part], order: Order) -> str:
     """The form that most suits all the parts. Raw data will do for any, with the help of given results."""
     on_data = [part for part in parts if "none" not in part.given]
     if wanted is None:
@@ -173,9 +175,8 @@ def _form(wanted: str | None, parts: Sequence[Part]) -> str:
             raise InputError(
                 f'{part.id} needs the raw data, but given is "{wanted}". Set given = "raw", or leave it out.'
             )
-    lines_only = ("ss", "moments", "r-and-n")
-    if wanted in lines_only and (several := [part for part in parts if part.predictors[0] > 1]):
+    if wanted in ("ss", "moments", "r-and-n") and (order.predictors > 1 or order.shape not in catalogue.LINES):
         raise InputError(
-            f'given = "{wanted}" describes one predictor, but {_sizes(several[0])}. Try "{several[0].given[0]}".'
+            f'given = "{wanted}" describes one straight line with an intercept. Try "{parts[0].given[0]}".'
         )
     return wanted

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -80,10 +81,11 @@ def work(
         study = Study(sample, course, choices, ids, plan.given, plan.at, plan.from_scratch, withheld, mistaken or {})
         study.known |= {size.name: point(study[size]) for size in (k, p)}
         sheet = Worksheet(study)
-        _run(sheet, plan.where, f'given = "{plan.given}"', "", opening(study))
+        with _explained(study, plan.where, f'given = "{plan.given}"'):
+            sheet.run("", "", opening(study))
         for i, (part, options) in enumerate(plan.parts, 1):
-            number, steps = f"{plan.number}.{i}", _steps(study, plan, part, options)
-            worked = _run(sheet, f"{plan.where}, part {number}", part.id, number, steps)
+            with _explained(study, f"{plan.where}, part {plan.number}.{i}", part.id):
+                worked = sheet.run(part.id, f"{plan.number}.{i}", _steps(study, plan, part, options))
             if options.get("show_that"):
                 _restart_at(worked, plan, sheet.asked)
         if sheet.leaks <= withheld:
@@ -91,15 +93,16 @@ def work(
         withheld |= sheet.leaks
 
 
-def _run(sheet: Worksheet, where: str, id: str, number: str, steps: Iterator[Step]) -> WorkedPart:
+@contextmanager
+def _explained(study: Study, where: str, what: str) -> Iterator[None]:
     try:
-        return sheet.run(id, number, steps)
+        yield
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
     except ZeroDivisionError:
-        sheet.study.require(False, f"{id} would divide by zero")
+        study.require(False, f"{what} would divide by zero")
         raise InputError(
-            f"{where}: {id} is undefined on these data, as it would divide by zero: the fit is perfect, or a row has "
+            f"{where}: {what} is undefined on these data, as it would divide by zero: the fit is perfect, or a row has "
             "leverage 1, or there are too few rows. Leave it out."
         ) from None
 

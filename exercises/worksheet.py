@@ -63,6 +63,8 @@ class Worksheet:
                 for operand in operands(value.term):
                     if operand not in (value.leaving or ()) and not self.study.hides(operand):
                         self.give(operand, {name_of(operand)}, value.decimals)
+            else:
+                self.study.places(value.term)  # now, while data on which it is undefined can still be refused
         self.parts[-1].items.append(step)
 
     def give(self, operand: Term, gives_away: set[str], decimals: int | None = None) -> None:
