@@ -186,6 +186,11 @@ def test_every_character_that_is_promised_is_printed(program, read_pdf):
     assert [sign for sign in promised if sign.isalpha() and squeezed(sign) not in printed] == []
 
 
+def test_a_name_with_a_built_letter_is_copied_as_one_word(program, read_pdf):
+    program("pdflatex")
+    assert NAMES[0] in read_pdf(*typeset([Document("Test", (), details=(("Name", NAMES[0]),))], "pdflatex"))
+
+
 def test_an_answer_may_run_to_many_pages(program, read_pdf):
     program("pdflatex")
     table = Table((), tuple(((f"row{count}",),) for count in range(1300)), "l")
