@@ -28,7 +28,7 @@ _POSSIBLE = {
 
 
 def scheme(question: WorkedQuestion) -> Record:
-    """`known` has the span of all that the steps use and no field asks for: the givens, and the unmarked steps."""
+    """`known` has, for each name that the steps use, all that right work may hold for it."""
     study, setter = question.study, Typesetter(question.study)
     items = [item for part in question.parts for item in part.items if isinstance(item, Calculation | Decision)]
     upper_limits = {it.step.limit for it in items if isinstance(it, Decision) and it.step.tail == "upper"}
@@ -39,13 +39,12 @@ def scheme(question: WorkedQuestion) -> Record:
     ]
     prompted = {field: it for part in question.parts for field, it in prompts(part, setter).items()}
     steps = [step | {"prompt": prompted[step["field"]]} if "field" in step else step for step in steps]
-    asked = {step.get("name") for step in steps if "field" in step}
     used = {name_of(operand): operand for item in items for term in _terms(item) for operand in operands(term)}
     course = study.course
     return {
         "rounding": {"working": astuple(course.rounding), "final": astuple(course.final_rounding)},
         "decimal_mark": course.decimal_mark,
-        "known": {name: _span(study, operand) for name, operand in used.items() if name not in asked},
+        "known": {name: _span(study, operand) for name, operand in used.items()},
         "steps": steps,
     }
 

@@ -51,13 +51,8 @@ def mark_question(question: Record, answers: Mapping[str, str]) -> list[Mark]:
     return [mark for mark in marks if mark]
 
 
-def known_values(question: Record) -> dict[str, Span]:
-    """Each name's value in right work: the span of a given or an unmarked step, or an answer itself."""
-    values = {answer["field"]: answer["value"] for part in question["parts"] for answer in part["answers"]}
-    spans = {name: Span(*it) if isinstance(it, list) else point(it) for name, it in question["known"].items()}
-    return spans | {
-        it["name"]: point(values[it["field"]]) for it in question["steps"] if "name" in it and "field" in it
-    }
+def known_values(question: Record) -> dict[str, list[Held]]:
+    return {name: [Held(Span(*it) if isinstance(it, list) else point(it))] for name, it in question["known"].items()}
 
 
 def _decimals(number: Decimal) -> int:
@@ -96,15 +91,17 @@ class _Marker:
             step["field"]: numbers_in(self.typed[step["field"]], step.get("unit", ""), "unsigned" in step)
             for step in asked
         }
-        spans = known_values(question)
-        spans |= {step["name"]: loosened(spans[step["name"]], self.working) for step in asked}
-        self.held = {name: [Held(span)] for name, span in spans.items()}
+        self.held = known_values(question)
+        self.right = {
+            field for field, readings in self.numbers.items() if any(_holds(self._range(field), it) for it in readings)
+        }
         self.fillers = self._fillers()
+        self.is_astray = False  # some answer so far has not been right
 
     def _fillers(self) -> set[float]:
         stands_for = defaultdict(set)
         for field, readings in self.numbers.items():
-            if readings and not _holds(self._range(field), readings[0]):
+            if readings and field not in self.right:
                 stands_for[readings[0]].add(self.key[field]["value"])
         return {number for number, values in stands_for.items() if len(values) >= FILLER}
 
@@ -137,9 +134,12 @@ class _Marker:
     def calculate(self, step: Record) -> Mark | None:
         name, possible = step["name"], possible_values(step)
         earlier = self.held[name]  # a quantity that is asked for twice may be copied
+        is_right = step.get("field") in self.right
+        self.is_astray |= "field" in step and not is_right
+        routes = () if is_right and not self.is_astray else step.get("routes", ())  # the key has worked those already
         own = [
             it if it.span.meets(possible) else it._replace(barred=True)
-            for it in merged(outcomes(step.get("routes", ()), self.held) + earlier)
+            for it in merged(outcomes(routes, self.held) + earlier)
         ]
         mark, carried = self._judge(step, own) if "field" in step else (None, [])
         if carried:

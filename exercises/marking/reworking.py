@@ -55,8 +55,8 @@ def _diagnosis(mark: Mark) -> doc.Rich:
 
 def _restarts(question: Record, wrong: dict[str, Fraction]) -> Iterator[doc.Rich]:
     """Put the right value in `wrong` wherever the student's would be impossible, so that the rest can be worked."""
-    right = known_values(question)
-    held = {name: [Held(span)] for name, span in right.items()}
+    right, held = known_values(question), known_values(question)
+    values = {answer["field"]: answer["value"] for part in question["parts"] for answer in part["answers"]}
     for step in (step for step in question["steps"] if "name" in step):
         name = step["name"]
         typed = wrong.get(step.get("field", ""), wrong.get(name))
@@ -65,7 +65,8 @@ def _restarts(question: Record, wrong: dict[str, Fraction]) -> Iterator[doc.Rich
             value = f"{sum(found[0].span) / 2:.5g}".replace(".", question["decimal_mark"]).replace("-", "−")
             ending = f" comes to {value}, which is impossible and earns no follow-through."
             yield doc.Math(step["label"]), f"{ending} The memo goes on from the right value."
-            wrong[step.get("field", name)], found = Fraction(sum(right[name]) / 2), [Held(right[name])]
+            found = right[name]
+            wrong[step.get("field", name)] = Fraction(values.get(step.get("field"), sum(found[0].span) / 2))
         held[name] = found or held[name]
 
 
