@@ -12,9 +12,9 @@ from derive.checker.passages import passages
 from derive.checker.questions import Ground
 from derive.checker.report import Line, Report, sentence
 from derive.checker.state import Shown, State
-from derive.checker.variants import with_errors
+from derive.checker.variants import names_in, with_errors
 from derive.formulas import matrix, multiple, simple
-from derive.models import GENERAL, SIMPLE, model_of, pi
+from derive.models import GENERAL, SIMPLE, Model, linear_mean, model_of, pi
 from derive.notation import DEFAULT, Notation
 from derive.proof import Proof, Prose
 from derive.reader import Setting, lending
@@ -39,29 +39,33 @@ def _proof(goal: str) -> Proof:
     return proofs()[goal]
 
 
+def _own_symbols(goal: Proof) -> list[Symbol]:
+    pages = (simple, multiple, matrix)
+    usual = {pi, *(entry for page in pages for entry in vars(page).values() if isinstance(entry, Symbol))}
+    usual -= {matrix.first, matrix.unit}
+    written = (part for step in goal.steps for part in subterms(step.relation) if isinstance(part, Symbol))
+    own = (symbol for symbol in written if usual.isdisjoint([symbol, symbol.at("i")]))
+    return list(dict.fromkeys(symbol.at("i") if isinstance(symbol.index, str) else symbol for symbol in own))
+
+
+def _own_model(goal: Proof) -> Model | None:
+    """Where it assumes a mean other than the straight line's."""
+    for fact in (fact for assumed in goal.assumptions if assumed != linear_mean for fact in assumed.facts):
+        match fact:
+            case Op("=", (simple.y, Op("+", (mean, simple.eps)))):
+                return with_errors(SIMPLE, simple.y - mean)
+    return None
+
+
 @lru_cache(maxsize=128)
 def _opening(goal: Proof | None, each: bool, notation: Notation) -> State:
     """A goal lends the student its own letters, and its model."""
     if goal is None:
         return State(Setting(notation), Ground(each))
-    relations = [step.relation for step in goal.steps]
-    usual = {
-        pi,
-        *(entry for page in (simple, multiple, matrix) for entry in vars(page).values() if isinstance(entry, Symbol)),
-    }
-    usual -= {matrix.first, matrix.unit}
-    written = (part for relation in relations for part in subterms(relation) if isinstance(part, Symbol))
-    own = dict.fromkeys(s.at("i") if isinstance(s.index, str) else s for s in written if not {s, s.at("i")} & usual)
-    models = [
-        fact.args[1]
-        for assumed in goal.assumptions
-        if assumed.about == "model"
-        for fact in assumed.facts
-        if fact.args[0] == simple.y
-    ]
-    model = with_errors(SIMPLE, simple.y - models[0].args[0]) if models and isinstance(models[0], Op) else None
-    setting = replace(lending(own, notation, model_of(*relations) == GENERAL), likelihood="mle" in goal.id)
-    return State(setting, Ground(each, None if model == SIMPLE else model), goal)
+    is_general = model_of(*(step.relation for step in goal.steps)) is GENERAL
+    setting = lending(_own_symbols(goal), notation, is_general)
+    is_likelihood = any("ell" in names_in(step.relation) for step in goal.steps)
+    return State(replace(setting, likelihood=is_likelihood), Ground(each, _own_model(goal)), goal)
 
 
 _judged = lru_cache(maxsize=2048)(judge_passage)

@@ -115,7 +115,7 @@ def _forms(claim: Op) -> Iterator[Op]:
     """A result that is not about the corrected sums may be left with their shortcuts in it."""
     yield claim
     for shortcuts in () if claim.args[0] in (SSx, SSy, SSxy, simple.r) else _SHORTCUTS:
-        formulas = {left: right for left, right in (equation.args for equation in shortcuts)}
+        formulas = {equation.args[0]: equation.args[1] for equation in shortcuts}
         yield op(claim.op, *(substitute(side, formulas) for side in claim.args))
 
 

@@ -135,7 +135,7 @@ def judge_passage(passage: Passage, state: State) -> tuple[Line | None, tuple[Sh
             findings.append(finding)
         asides = [sentence(note, setting.notation) for note in _false_reasons(statements, state.ground)]
     line = _line(passage, findings, conditions, setting.notation) if findings else None
-    line = line and replace(line, notes=(*line.notes, *asides))
+    line = line and replace(line, notes=(*line.notes, *asides), lucky=line.lucky or bool(asides and line.basis))
     ground = replace(lasting, stationary=state.ground.stationary) if conditions else state.ground
     chains = tuple(finding.shown for finding in findings)
     return _with_slip_in_words(line, passage), chains, replace(state, setting=setting, ground=ground)

@@ -8,12 +8,13 @@ from itertools import islice
 
 from derive import budget
 from derive.checker.questions import Outcome, Question
-from derive.checker.variants import ESTIMATE_OF, fitted, rewritten_relation
+from derive.checker.variants import fitted, rewritten_relation
 from derive.formulas import matrix, multiple, simple, symbols
 from derive.formulas.multiple import C, H, X
 from derive.formulas.simple import n, x
 from derive.instance import Instance, Rows
 from derive.proof import Prose
+from derive.reader import ESTIMATE_OF
 from derive.refute import instances
 from derive.structure import MOMENTS, SCALAR, Undecided, arguments, factors_of, product, rows_of, shape_of
 from derive.term import Num, Op, Sum, Symbol, Term, inv, is_op, sqrt, term

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from derive import budget
 from derive.checker.report import Basis
-from derive.checker.variants import ESTIMATE_OF, ORIGIN, rewritten_relation, through_origin
+from derive.checker.variants import ORIGIN, rewritten_relation, through_origin
 from derive.decide import Verdict, _proof, follows
 from derive.models import GENERAL, Model, model_of
 from derive.one_predictor import ONE_PREDICTOR, is_about_one_predictor, with_one_predictor
 from derive.proof import Prose
+from derive.reader import ESTIMATE_OF
 from derive.structure import Undecided, letters
 from derive.term import Index, Op, Symbol, op, reindex, term
 

@@ -192,7 +192,8 @@ def correlated_terms_added(case: Case) -> bool:
 
 
 @slip(
-    r"(?i)(\by|\bresponse|\bobservation)(_?\{?i\}?|ᵢ)?\$?['’]?s? (are|is)( all| also| independent and)* (identically|i\.?i\.?d)"
+    r"(?i)(\by|\bresponse|\bobservation)(_?\{?i\}?|ᵢ)?\$?['’]?s? (are|is)"
+    r"( all| also| independent and)* (identically|i\.?i\.?d)"
 )
 def responses_iid(case: Case) -> bool:
     """The responses are not identically distributed: their means differ with x. It is the errors that are."""

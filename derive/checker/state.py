@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 from derive.checker.criterion import slopes_in
 from derive.checker.questions import ZERO, Ground, question
-from derive.checker.variants import ESTIMATE_OF, ORIGIN, freed, has_op, names_in, rewritten_relation
+from derive.checker.variants import ORIGIN, freed, has_op, names_in, rewritten_relation
 from derive.formulas import matrix, multiple, simple
 from derive.formulas.simple import beta0, beta1, x, y
 from derive.one_predictor import ONE_PREDICTOR
 from derive.proof import Proof
-from derive.reader import OWN, Setting, Statement, is_free
+from derive.reader import ESTIMATE_OF, OWN, Setting, Statement, is_free
 from derive.structure import MOMENTS, is_random, letters
 from derive.term import Eq, Op, Partial, Symbol, Term, is_op, term
 

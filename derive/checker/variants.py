@@ -1,28 +1,17 @@
 """The same line in another light: with its estimates left free, at the fit, or through the origin."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
 from derive.formulas import matrix, multiple, origin, simple
 from derive.formulas.multiple import beta
 from derive.formulas.simple import beta0, beta1, eps, n, x, y
 from derive.models import SIMPLE, Model
+from derive.reader import ESTIMATE_OF
 from derive.structure import subterms
-from derive.term import (
-    Eq,
-    Op,
-    Quantity,
-    Sum,
-    Symbol,
-    Term,
-    define,
-    is_op,
-    op,
-    term,
-)
+from derive.term import Eq, Op, Quantity, Sum, Symbol, Term, define, is_op, op, term
 
 PARAMETER_OF = {"b0": beta0, "b1": beta1, "b": beta}
-ESTIMATE_OF: Mapping[Term, Term] = {beta0: simple.b0, beta1: simple.b1, beta: multiple.b}
 
 
 def rewritten(node: Term, change: Callable[[Symbol], Term | None]) -> Term:

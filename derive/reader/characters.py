@@ -72,7 +72,8 @@ _SAME = {
     "∼": "sim",
     "≈": "approx",
     "±": "pm",
-    "⇒": "Rightarrow implies Longrightarrow rightarrow longrightarrow to iff Leftrightarrow Longleftrightarrow therefore",
+    "⇒": "Rightarrow implies Longrightarrow rightarrow longrightarrow to therefore "
+    "iff Leftrightarrow Longleftrightarrow",
     "|": "vert lvert rvert mid",
     "‖": "Vert lVert rVert |",
     "⦃": "{ lbrace",
@@ -86,8 +87,8 @@ _SAME = {
     " ": ", ; : > enspace thinspace ( ) [ ] item",
     ROW: "\\ newline cr",
     "_": "_",
-    "": "! left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr limits nolimits displaystyle "
-    "textstyle nonumber notag noindent qed qedhere square blacksquare Box checkmark rm it cancel maketitle",
+    "": "! left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr limits nolimits "
+    "displaystyle textstyle nonumber notag noindent qed qedhere square blacksquare Box checkmark rm it cancel",
 }
 _COMMANDS = GREEK | {name: sign for sign, names in _SAME.items() for name in names.split()} | {" ": " "}
 _COMMANDS |= {name: f" {name} " for name in ("ln", "log", "exp", "det", "tr", "Tr", "rank", "E", "V", "se", "abs")}

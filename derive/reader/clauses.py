@@ -17,9 +17,10 @@ Tokens: TypeAlias = tuple[Token, ...]
 _CUES: dict[Role, str] = {  # anywhere among the words before a formula
     "definition": r"let|letting|defin(e|ing)|denot(e|ing)",
     "premise": r"set|setting|equat(e|ing)|assum(e|ing)|suppose|requir(e|ing)|needs?|must",
-    "reason": r"since|because|as|by|from|us(e|ing)|recall|recalling|remark|note|noting|but|where|with|for|if|when|at|under",
+    "reason": r"since|because|as|by|from|us(e|ing)|recall|recalling|remark|note|noting"
+    r"|where|with|for|if|when|at|under",
     "claim": r"[⇒↵:.]|so|hence|thus|therefore|then|gives?|giving|gets?|yields?|yielding|obtain|becomes?|implies|means"
-    r"|leaves|leaving|finally|consequently|or",
+    r"|leaves|leaving|finally|consequently|or|but",
 }
 _LAST_WORDS: dict[Role, str] = {  # only just before it
     "definition": "where|with|write|writing|call",
@@ -29,9 +30,7 @@ _LAST_WORDS: dict[Role, str] = {  # only just before it
 }
 _LEADS_IN = "and|have|has|is|are|that|now|also|next|first|second|again|similarly|know|see|find|to|zero|equations?|sides"
 _LEADS_IN += r"|slope|intercept|estimat\w+|residuals?|values?|matrix|line|consider|\w+(ing|ly)|expand|simplify|solve"
-_LEADS_IN += (
-    "|rearrange|differentiate|minimi[sz]e|definition|result|identity|fact|model|rule|formula|weights|terms?|out"
-)
+_LEADS_IN += "|rearrange|differentiate|minimi[sz]e|definition|result|identity|fact|model|rule|formula|weights|terms?"
 _TRAILS = "and|which|after|is|are|this|the|we|qed|it|to|in|i|done|proved|\\w+ing"
 _ARITHMETIC = ("SIGN", "JOINT", "POWER", "RELATION")
 
@@ -74,7 +73,12 @@ def _asides(tokens: Tokens) -> tuple[Tokens, list[Tokens]]:
             if _is_remark(group[1:-1]):
                 asides.append(group[1:-1])
                 continue
-            if _is_label(group[1:-1]) and all(token.kind in ("STOP", "COMMA") for token in tokens[end:]):
+            has_others = re.search(r"\(\d+\)", "".join(token.text for token in kept)) and group[0].gap != WIDE
+            if (
+                _is_label(group[1:-1])
+                and not has_others
+                and all(token.kind in ("STOP", "COMMA") for token in tokens[end:])
+            ):
                 continue
         kept += group
     return tuple(kept), asides

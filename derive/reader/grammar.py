@@ -52,6 +52,10 @@ def _frozen(node: Any) -> Any:
     return _branch(node.data, [*map(_frozen, node.children)]) if isinstance(node, lark.Tree) else node
 
 
+def first_token(tree: Tree) -> Token:
+    return tree if isinstance(tree, Token) else first_token(tree.children[0])
+
+
 def depths(tokens: Sequence[Token]) -> list[int]:
     """How many brackets are open after each token."""
     return list(accumulate((token.kind in OPENING) - (token.kind in CLOSING) for token in tokens))
@@ -79,7 +83,7 @@ def parse(tokens: Sequence[Token], end: int) -> Branch:
         if depth > MAX_NESTING or count > 5 * MAX_NESTING:
             raise Unreadable(token.place, f"at most {MAX_NESTING} levels of brackets and {5 * MAX_NESTING} operations")
     try:
-        tree: Branch = _frozen(_parser().parse(tokens))  # type: ignore[arg-type]
+        tree: Branch = _frozen(_parser().parse(tokens))
     except lark.UnexpectedToken as error:
         found = None if error.token.type == "$END" else error.token.value
         before = tokens[: tokens.index(found)] if found else tokens

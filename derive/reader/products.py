@@ -1,4 +1,4 @@
-"""How far Σ, √, a function, ∂ and / reach along a product that has no brackets to say."""
+"""How far Σ, √, a function and / reach along a product that has no brackets to say."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from itertools import takewhile
 from derive.reader.choices import Choices
 from derive.reader.tokens import TIGHT, Token
 from derive.reader.typed import Unreadable
-from derive.term import Num, Op, Partial, Sum, Symbol, Term, is_op, op, reindex, term
+from derive.structure import factors_of
+from derive.term import Op, Sum, Symbol, Term, is_op, op, reindex, term
 
-DIFFERENTIAL = Symbol("∂", r"\partial")
 _ONE = term(1)
 
 
@@ -83,13 +83,9 @@ def _sorted(node: Term) -> object:
     """The same for terms that differ only in the order of their factors."""
     if not isinstance(node, Op):
         return repr(node)
-    parts = [part for arg in node.args for part in _factors(arg)] if node.op == "*" else node.args
+    parts = factors_of(node) if node.op == "*" else node.args
     keys = [str(_sorted(part)) for part in parts]
     return node.op, sorted(keys) if node.op in ("*", "Cov") else keys
-
-
-def _factors(node: Term) -> list[Term]:
-    return [part for arg in node.args for part in _factors(arg)] if isinstance(node, Op) and node.op == "*" else [node]
 
 
 @dataclass(frozen=True)
@@ -129,7 +125,7 @@ class Reach:
     ) -> tuple[Term, Sequence[Factor]]:
         head, count = factors[0], _beside(factors)
         if head.inside is None:
-            if name == "√":
+            if name == "sqrt":
                 count = self.under_root(factors)
             return apply(multiplied(factors[:count], self.choose)), factors[count:]
         if name == "E" and is_op(head.inside, "+", "-") and head.first.kind != "LBRACE":
@@ -148,35 +144,3 @@ class Reach:
         ):
             return 1
         return 1 if factors[1].first.text == "√" else self.choose(("root", factors[0].term, factors[1].term), 1, 2)
-
-
-def _is_differential(factor: Factor) -> bool:
-    return factor.first.kind == "PARTIAL"
-
-
-def differentiated(factors: Sequence[Factor], choose: Choices) -> Sequence[Factor]:
-    """∂Q/∂a, ∂²Q/∂a∂b, ∂²Q/∂a², and ∂/∂a before all the rest of the product."""
-    start = next((at for at, factor in enumerate(factors) if _is_differential(factor)), None)
-    if start is None:
-        return factors
-    head = factors[start]
-    below = next((at for at in range(start + 1, len(factors)) if _is_differential(factors[at])), None)
-    if below is None or factors[below].joint != "/" or below + 1 == len(factors):
-        raise Unreadable(head.first.place, "a derivative, written as ∂Q/∂b1")
-    variables, rest = [], factors[below:]
-    while len(rest) > 1 and _is_differential(rest[0]) and len(variables) < 1 + is_op(head.term, "^"):
-        variables.append(rest[1].term)
-        rest = rest[2:]
-    match head.term, variables:
-        case Op("^", (_, Num(order))), [Op("^", (variable, Num(power)))] if order == power == 2:
-            variables = [variable, variable]
-        case Op("^", (_, Num(order))), _ if order != len(variables):
-            raise Unreadable(head.first.place, "a derivative whose order is the same above and below")
-    body, rest = (factors[start + 1 : below], rest) if below > start + 1 else (rest, ())
-    if not body:
-        raise Unreadable(head.first.place, "something to differentiate after this")
-    derivative = multiplied(differentiated(body, choose), choose)
-    for variable in reversed(variables):
-        derivative = Partial(derivative, variable)
-    first = replace(head.first, kind="PREFIX")
-    return [*factors[:start], Factor(derivative, head.joint, first), *differentiated(rest, choose)]

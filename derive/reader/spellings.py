@@ -27,7 +27,6 @@ _ENGLISH = re.compile(
     r"(?i:so|is|if|of|to|on|or|we|be|it|no|ie|eg|do|up|us|ok|ls|ml|any|and|that|what|pick|win|add|qed|mle|lse"
     r"|pdf|clt|max)|[Aa][st]|in"
 )
-_OPEN = r"\s*[({\[⦃]"
 _NAME = rf"{LETTER}[{MARKS}]*(?:_?\d|_[a-z]|_\{{\w+\}}|[ij])?[{MARKS}]*"
 _SUB = r"(?:_\{[^{}]*\}|_\([^()]*\)|_\w)"
 
@@ -75,13 +74,14 @@ _ADDEND = r"(?<![^-+=({])(?:[^-+=(){}]|\([^()]*\)|\{[^{}]*\})++"
 _RANGE = r"[ijk]\s*=\s*1\s*(?:(?:,\s*2\s*)?,?\s*\.\.+\s*,?|to|:|,|⇒|\^)\s*[nN]"
 _LIMITS = (
     r"(?<=[Σ∏])((?:\s*_(?:\{[^{}]*\}|\([^()]*\)|[ijk]=1|\w'*)|\s*\^(?:\{[^{}]*\}|\([^()]*\)|\w)){1,2}"
-    rf"|\s*[(\[{{]{_RANGE}[)\]}}]|\s*(?:from |over )?{_RANGE}(?: of)?|\s*n\s*i ?= ?1|\s*i ?= ?1 ?n| over (?:all )?[ij]\b"
-    r"|[ij](?= ?[(xyecΣ]))"
+    rf"|\s*[(\[{{]{_RANGE}[)\]}}]|\s*(?:from |over )?{_RANGE}(?: of)?|\s*n\s*i ?= ?1|\s*i ?= ?1 ?n"
+    r"| over (?:all )?[ij]\b|[ij](?= ?[(xyecΣ]))"
 )
 _OF = {"variance": "Var", "expected value": "E", "expectation": "E", "sum": "Σ", "mean": "mean", "trace": "tr"}
 _OPERATORS = {"plus": "+", "minus": "-", "times": "*", "equals": "=", "is equal to": "="}
 
 _SIGNS: tuple[Rule, ...] = (
+    # Arrows and operators, then names that are spelt in signs, then phrases, sums, and last of all the words.
     (r"<?[=-]{1,2}>|<=>", "⇒"),
     (r"<-{2,}|<-(?= [A-Za-z]{3})|(?<= )--(?= [A-Za-z]{3})", "\t remark "),
     (r"[!/]=|=/=|<>", "≠"),
@@ -140,7 +140,16 @@ def _lost_square(match: re.Match[str]) -> str | Pieces:
     return "_i^2" if match[1] else "^2"
 
 
+def _spread(match: re.Match[str]) -> Pieces:
+    """σ²{b1}, or s with an estimator for its subscript."""
+    plain, squared = {"σ": ("sd", "Var"), "s": ("se", "Var" + HAT)}[match[1]]
+    return squared if match[2] or match[5] else plain, "(", 3, 4, ")"
+
+
+_TWO = r"\^\{?2\}?"
+_ESTIMATOR = rf"[βb]\S{{1,6}}?|[yY][{HAT}{BAR}]\S{{0,4}}?"
 _MARKED: tuple[Rule, ...] = (
+    # An accent goes after its letter. Until then, ¬ marks one that was written before.
     (rf"(?<![\w“])(?<![xyβεσ][- ])({_ACCENT})(?=\(| [xyβ])", lambda match: "¬" + _ACCENTS[match[1].lower()]),
     (rf"“\w*”|(?<=[\w}}])[-_ .]?({_ACCENT})", lambda match: _ACCENTS[match[1].lower()] if match[1] else (0,)),
     (r"¬(.)\s*\{σ\^\{?2\}?\}", ("σ", 1, "^2")),
@@ -150,6 +159,7 @@ _MARKED: tuple[Rule, ...] = (
     (rf"(?<!\}})(?<![_^⅟√])\{{({_NAME}|SS|MS)\}}(?=[_{MARKS}])", (1,)),
     (rf"\((x|y|X|Y|β_?\d|b_?\d)\)([{HAT}{BAR}])", (1, 2)),
     (r"(?<=[βyYbσε])\^(?=[_^]|\s*(?:[=+*/),]|$)|\s+-)|(?<=[βb])\^(?=[01]\b)|(?<=y)\^(?=i)|(?<=β\d)\^(?![\w({-])", HAT),
+    # Transposes, and marks that mean nothing here: a condition on x, or the point at which a derivative is taken.
     (r"\^\s*(?:\{\s*[Tt']\s*\}|\([Tt]\)|[Tt'])|\.T\b|(?<=[XHyeβεb)])T(?![ac-df-xz])|(?<=X)t(?=[XyYeε])", "'"),
     (r"\^\{-[T']\}", "^{-1}'"),
     (rf"(?<=\w)([{MARKS}]*)(\^\{{[^{{}}]*\}}|\^\w|')({_SUB})", (1, 3, 2)),
@@ -162,14 +172,13 @@ _MARKED: tuple[Rule, ...] = (
     (r"(?<=‖)_\{?2\}?", ""),
     (r"\bt(?=\([XHIyYebβε])", "transpose"),
     (rf"\b(S)S\(({SOURCES})\)|\b(M)S\(({SOURCES})\)", (1, 3, "S_{", 2, 4, "}")),
-    (rf"(?<![A-Za-z])([σs])(\^\{{?2\}}?)?(?:⦃({_NAME})⦄|_\{{([βb]\S{{1,6}}?|[yY][{HAT}{BAR}]\S{{0,4}}?)\}}(\^\{{?2\}}?)?(?![}}]))",
-     lambda match: ({"σ": ("sd", "Var"), "s": ("se", "Var" + HAT)}[match[1]][bool(match[2] or match[5])], "(", 3, 4, ")")),
+    (rf"(?<![A-Za-z])([σs])({_TWO})?(?:⦃({_NAME})⦄|_\{{({_ESTIMATOR})\}}({_TWO})?(?!\}}))", _spread),
     (rf"σ\^\{{?2\}}?⦃(?={_NAME},)|σ⦃(?={_NAME},)", "Cov⦃"),
     # A PDF's text has lost its raised type.
     (rf"(?<=[)σ{BAR}])2(?![\d.])|(?<=σ{HAT})2|(?<=[xyec]i)2|(?<=[sRr])2\b(?!_)", "^2"),
     (r"(?<=[xye])2( ?i\b)?", _lost_square),
     (rf"(?<=')( ?X{BOLD}?\)) ?-1(?![\d./])", (1, "^-1")),
-)  # fmt: skip
+)
 
 
 def spelt(typed: Typed) -> Typed:

@@ -13,12 +13,13 @@ from derive.reader.characters import LENT
 from derive.reader.choices import Choices, every
 from derive.reader.clauses import Clause, Role, Tokens, clauses_of
 from derive.reader.grammar import Branch, depths, parse
+from derive.reader.lexicon import ESTIMATE_OF, OWN, is_free, spelling, split, tex_of
 from derive.reader.products import free_indices
 from derive.reader.shapes import sized
-from derive.reader.terms import TWINS, Builder
+from derive.reader.terms import Builder
 from derive.reader.tokens import Letter, Token, tokens_of
 from derive.reader.typed import Unreadable
-from derive.reader.vocabulary import OWN, Vocabulary, is_free, spelling, split, tex_of, weights
+from derive.reader.vocabulary import Vocabulary, weights
 from derive.structure import SCALAR, Undecided, letters, shape_of, subterms
 from derive.term import Op, Quantity, Symbol, Term, define, op, reindex, sqrt
 
@@ -145,7 +146,7 @@ def _is_course_formula(letter: Letter, meaning: Term, formula: Term) -> bool:
     if letter.stem in "xyXYnβ" and not letter.accents:
         return True
     used = {part for part in subterms(formula) if isinstance(part, Symbol) and not isinstance(part, Quantity)}
-    is_general = not used.isdisjoint(TWINS) or any(part.name.startswith(OWN) for part in used)
+    is_general = not used.isdisjoint(ESTIMATE_OF) or any(part.name.startswith(OWN) for part in used)
     is_spare = letter.stem in _SPARE and not letter.accents and not letter.subscript.isdigit()
     return not (is_general or is_spare or bool(free_indices(meaning)) != bool(free_indices(formula)))
 
@@ -165,7 +166,7 @@ def _defined(letter: Letter, is_squared: bool, formula: Term, place: int) -> Qua
     shape = shape_of(formula) if _fits(formula) else SCALAR
     index = running[0] if running else row
     body = reindex(sqrt(formula) if is_squared else formula, index, "i")
-    tex = tex_of(key)[:-1] + ",#}" if key.subscript and index else tex_of(key)
+    tex = tex_of(key)[:-1] + ",#}" if "_" in tex_of(key) and index else tex_of(key)
     return define(OWN + spelling(key), tex, body, None if index is None else "i", None if shape == SCALAR else shape)
 
 
@@ -178,7 +179,7 @@ def _is_defining(clause: Clause, name: Letter, vocabulary: Vocabulary, implicit:
     others = [token.letter for token in clause.tokens[1:]]
     if name.stem in _LABELS:
         return not any(letter.stem in _LABELS for letter in others)
-    meaning = vocabulary.meaning(name, Choices({}), False)
+    meaning = vocabulary.meaning(name, Choices({}))
     is_new = isinstance(meaning, Symbol) and is_free(meaning)
     is_used = any(split(letter)[0] == split(name)[0] for letter in others) or vocabulary.own_symbol(name)
     return is_new and not is_used and (implicit or clause.role != "claim")
@@ -199,13 +200,13 @@ def _statement(clause: Clause, setting: Setting, implicit: bool) -> tuple[Statem
     head, sides[0] = (setting.head, setting.tail) if continues else (sides[0], sides[0])
     trees = [parse(side, end) for side, end in zip(sides, ends, strict=True)]
     context = (*head, *setting.tail, *clause.tokens) if continues else clause.tokens
-    vocabulary = Vocabulary(context, dict(setting.own), setting.notation, setting.general, setting.likelihood)
+    vocabulary = Vocabulary(context, dict(setting.own), setting.general, setting.likelihood, setting.notation)
     signs = tuple(_RELATIONS.get(relation.text, relation.text) for relation in relations)
     if clause.role != "reason":
         setting = replace(_moved_on(setting, vocabulary), head=head, tail=sides[-1])
     name = _named(sides[0]) if signs[:1] == ("=",) and not continues else None
     if name and _is_defining(clause, name[0], vocabulary, implicit):
-        meaning = vocabulary.meaning(name[0], choose := Choices({}), False)
+        meaning = vocabulary.meaning(name[0], choose := Choices({}))
         formulas, doubts = _readings(trees[1:], vocabulary)
         if choose.asked or not _is_course_formula(name[0], meaning, formulas[0][0]):
             return _definition(name, formulas, signs, doubts, setting, ends[0])
