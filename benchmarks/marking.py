@@ -1,7 +1,7 @@
 """Simulated students on every question type, and the time that marking and export take.
 
 python -m benchmarks.marking students [--variants 1000] [ID ...]
-python -m benchmarks.marking speed [--scripts 300]
+python -m benchmarks.marking speed [--scripts 300] [--peer moodle.R]
 """
 
 import argparse
@@ -39,6 +39,7 @@ parts = [
 data = { predictors = 2, n = 10, numbers = "natural" }
 parts = ["build-xtx", "estimate-coefficients", "multiple-anova", "overall-f-test", "partial-f-test"]
 """
+BETAHAT = (sys.executable, "-m", "betahat")
 FAULTS = ("right work marked down", "slips not named", "errors that cost twice", "errors that cost nothing")
 
 
@@ -98,20 +99,24 @@ def students(variants: int, ids: list[str]) -> int:
     return int(any(faults.values()))
 
 
-def timed(title: str, *arguments: object) -> None:
+def timed(title: str, *command: object) -> None:
     times = []
     for _ in range(3):
         start = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "betahat", *map(str, arguments)], check=True, capture_output=True)
+        subprocess.run(list(map(str, command)), check=True, capture_output=True)
         times.append(time.perf_counter() - start)
     print(f"{title}: {statistics.median(times):.2f} s, the whole command, median of 3")
 
 
-def speed(scripts: int) -> int:
+def speed(scripts: int, peer: Path | None) -> int:
+    """`peer` is an R script that writes N variants of the same paper to a folder with R/exams."""
     with tempfile.TemporaryDirectory() as name:
         folder, dice = Path(name), Random(1)
         (paper := folder / "paper.toml").write_text(PAPER)
-        timed("30 variants to Moodle", "build", paper, "--variants", 30, "--format", "moodle", "--out", folder / "a")
+        options = ("--variants", 30, "--format", "moodle", "--out", folder / "moodle")
+        timed("30 variants to Moodle", *BETAHAT, "build", paper, *options)
+        if peer:
+            timed("The same by R/exams", "Rscript", peer, 30, folder / "moodle")
         sitting = Sitting(read_paper(tomllib.loads(PAPER), "paper.toml"), "1")
         versions = [sitting.variant(Enrolled(str(i + 1))) for i in range(scripts)]
         rows = []
@@ -125,10 +130,12 @@ def speed(scripts: int) -> int:
         fields = ["id", *(it.field for q in versions[0].questions for part in q.parts for it in part.answers)]
         (folder / "answers.csv").write_bytes(write_csv([fields, *([row.get(it) for it in fields] for row in rows)]))
         (folder / "staff").mkdir()
-        text = "".join(key.key_text(sitting, (json.dumps(key.record(version)) for version in versions)))
+        text = "".join(key.key_text(sitting, (key.packed(key.record(version)) for version in versions)))
         (folder / "staff" / "key.json").write_text(text)
         print(f"The key: {len(text) / scripts / 1000:.1f} kB a student")
-        timed(f"{scripts} scripts of {len(fields) - 1} answers marked", "mark", folder, folder / "answers.csv")
+        timed(
+            f"{scripts} scripts of {len(fields) - 1} answers marked", *BETAHAT, "mark", folder, folder / "answers.csv"
+        )
     return 0
 
 
@@ -138,8 +145,9 @@ def main() -> int:
     parser.add_argument("ids", nargs="*")
     parser.add_argument("--variants", type=int, default=1000)
     parser.add_argument("--scripts", type=int, default=300)
+    parser.add_argument("--peer", type=Path)
     args = parser.parse_intermixed_args()
-    return students(args.variants, args.ids) if args.job == "students" else speed(args.scripts)
+    return students(args.variants, args.ids) if args.job == "students" else speed(args.scripts, args.peer)
 
 
 if __name__ == "__main__":

@@ -126,7 +126,7 @@ class _Marker:
         """One who writes this number may go on with it, or with the further digits that their calculator holds."""
         digits = Decimal(repr(written))
         places = max(_decimals(digits), self.final.decimals, self.final.significant - 1 - digits.adjusted())
-        half = 0.5 * 10.0**-places
+        half = 0.55 * 10.0**-places  # a little over, as it may have been rounded once already for the working
         low, high = max(value.span.low, written - half), min(value.span.high, written + half)
         spans = [Span(low, high)] * (low <= high) + [point(written)] * (not low <= written <= high)
         return [value._replace(span=loosened(span, self.working)) for span in spans]

@@ -23,20 +23,20 @@ def _step(variant: Record, name: str) -> tuple[int, Record]:
         for step in question["steps"]
         if "name" in step
     ]
-    for way in range(3):
-        if found := [(number, step) for number, step in steps if _names(step)[way] == name]:
+    for way in range(4):
+        if found := [(number, step) for number, step in steps if _names(number, step)[way] == name]:
             if len({(number, step["name"]) for number, step in found}) > 1:
-                fields = " or ".join(step["field"] for _, step in found if "field" in step) or "a later answer's field"
+                fields = " or ".join(step.get("field") or _names(number, step)[2] for number, step in found)
                 raise InputError(f'"{name}" is worked out in more than one place. Name it as {fields}.')
             return found[0]
-    known = dict.fromkeys(it for way in (1, 0) for _, step in steps if (it := _names(step)[way]))
-    raise InputError(f'This paper does not work out "{name}". {did_you_mean(name, known) if known else ""}')
+    known = dict.fromkeys(it for way in (1, 0) for number, step in steps if (it := _names(number, step)[way]))
+    raise InputError(f'No calculation of this paper is called "{name}". {did_you_mean(name, known) if known else ""}')
 
 
-def _names(step: Record) -> tuple[str, str, str]:
-    """As in 1.4.se, se_b1 and se."""
+def _names(number: int, step: Record) -> tuple[str, ...]:
+    """As in 1.4.se, se_b1, 1.se_b1 and se."""
     field = step.get("field", "")
-    return field, step["name"], field.split(".", 2)[-1]
+    return field, step["name"], f"{number}.{step['name']}", field.split(".", 2)[-1]
 
 
 def _value(name: str, text: str, step: Record) -> Fraction:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from render import document as doc
 from render.lms.exercise import Choice, Exercise, Number, counted
-from render.lms.markup import Markup, numbered
+from render.lms.markup import Markup, numbered, reference_html
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def items(exercise: Exercise, page: Markup) -> Iterator[Item]:
     for task in exercise.tasks:
         asked = page.blocks(numbered(task.number, task.asked))
         lead = ["<p><em>Earlier parts, for reference only:</em></p>", *context[1:], "<hr/>"] if context[1:] else []
-        shown, reference = (context[0], *lead, asked), page.blocks(task.reference)
+        shown, reference = (context[0], *lead, asked), reference_html(task.reference, page.math)
         solution = page.blocks(task.solution)
         for box in task.boxes:
             unit = (f", in {box.unit}",) if isinstance(box, Number) and box.unit else ()

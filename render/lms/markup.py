@@ -103,6 +103,12 @@ class Markup:
         return _inert(html_inline(rich, self.math))
 
 
+@lru_cache(maxsize=32)
+def reference_html(blocks: Blocks, math: Callable[[doc.Math, bool], str]) -> str:
+    """Tables to look values up in, which are large and the same in every version."""
+    return Markup(math=math).blocks(blocks)
+
+
 def numbered(number: str, blocks: Blocks) -> Blocks:
     """With the part's number at the head of its first paragraph."""
     lead = (doc.Styled("strong", number), " ")

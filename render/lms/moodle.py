@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from render import document as doc
 from render.lms.exercise import Band, Choice, Exercise, Number, Package, Task, counted, digits, listed
-from render.lms.markup import Markup, add, numbered, plain_text, xml_bytes
+from render.lms.markup import Markup, add, numbered, plain_text, reference_html, xml_bytes
 
 _FILES = "@@PLUGINFILE@@/"
 _UNMARKED = "Words, plots and working are not marked here: compare yours with the solution afterwards."
@@ -67,7 +67,7 @@ def version(exercise: Exercise) -> Version:
     sheet, memo = Markup(exercise.decimal_mark, _FILES), Markup(exercise.decimal_mark, _FILES)
     reference = next((task.reference for task in tasks if task.reference), ())
     asked = [sheet.blocks(exercise.opening + exercise.rules * is_cloze), *(_task(it, sheet, is_cloze) for it in tasks)]
-    _add_html(question, "questiontext", "\n".join([*asked, sheet.blocks(reference)]), sheet)
+    _add_html(question, "questiontext", "\n".join([*asked, reference_html(reference, sheet.math)]), sheet)
     solution = memo.blocks(tuple(block for task in tasks for block in numbered(task.number, task.solution)))
     _add_html(question, "generalfeedback", solution, memo)
     if not is_cloze:
