@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import lark
 from lark.lexer import Lexer
 
-from derive.reader.tokens import CLOSING, OPENING, Token
+from derive.reader.tokens import CLOSING, ENDS_OPERAND, OPENING, Token
 from derive.reader.typed import Unreadable
 
 MAX_NESTING = 12
@@ -61,19 +61,19 @@ def depths(tokens: Sequence[Token]) -> list[int]:
     return list(accumulate((token.kind in OPENING) - (token.kind in CLOSING) for token in tokens))
 
 
-def _expected(found: Token | None, before: Sequence[Token], acceptable: set[str]) -> str:
+def _expected(found: Token | None, before: Sequence[Token]) -> str:
     if found and found.kind in ("WORD", "COMMAND"):
         return f"mathematics or a remark in brackets, but {found.text} is not a name that I know"
     if found and found.kind == "ODD":
         return "= in place of ≈, since only exact steps are checked" if found.text == "≈" else "a sign that I know"
-    if "SIGN" not in acceptable or "POWER" not in acceptable:
+    if not before or before[-1].kind not in (*ENDS_OPERAND, "PARTIAL"):
         return "a number, a letter or an opening bracket"
     unclosed: list[str] = []
     for token in before:
         unclosed = (
             [*unclosed, token.kind] if token.kind in OPENING else unclosed[: -1 if token.kind in CLOSING else None]
         )
-    return f"a closing {_CLOSERS['R' + unclosed[-1][1:]]}" if unclosed else "an operator or the end of the line"
+    return f"a closing {_CLOSERS['R' + unclosed[-1][1:]]}" if unclosed else "an operator or a term"
 
 
 def parse(tokens: Sequence[Token], end: int) -> Branch:
@@ -87,5 +87,5 @@ def parse(tokens: Sequence[Token], end: int) -> Branch:
     except lark.UnexpectedToken as error:
         found = None if error.token.type == "$END" else error.token.value
         before = tokens[: tokens.index(found)] if found else tokens
-        raise Unreadable(found.place if found else end, _expected(found, before, set(error.expected))) from None
+        raise Unreadable(found.place if found else end, _expected(found, before)) from None
     return tree

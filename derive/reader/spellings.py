@@ -21,7 +21,7 @@ _ACCENT = "[Hh]at|[Bb]ar|tilde"
 _PARTS = re.compile(
     rf"(?:{_SPELLING})[oij]?|(?:SS|MS|ss|ms){SOURCES}|[Ss](?:xy|yx|xx|yy)|[TRE]SS|[tre]ss|[LR]HS|(?:{FUNCTIONS})(?![a-z])"
     rf"|[ebu]?(?:{_ACCENT})[ij]?|[xyehcdkwuvzabXY](?:ii|ij|jj|i|j)|(?<=[xyXHMtr])e$|(?<=X)t(?=[XyYe])|^a(?=[xyb])"
-    r"|(?<!.)d(?=[A-Zlb]|sig|ln|log)|bo|[nxybckwpA-DE-FH-JL-NP-TVXY]"
+    r"|(?<!.)d(?=[A-Zlb]|sig|ln|log)|bo|r?s[xy]|[nxybckwpA-DE-FH-JL-NP-TVXY]"
 )
 _ENGLISH = re.compile(
     r"(?i:so|is|if|of|to|on|or|we|be|it|no|ie|eg|do|up|us|ok|ls|ml|any|and|that|what|pick|win|add|qed|mle|lse"

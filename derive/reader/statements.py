@@ -193,7 +193,7 @@ def _moved_on(setting: Setting, vocabulary: Vocabulary) -> Setting:
 
 def _statement(clause: Clause, setting: Setting, implicit: bool) -> tuple[Statement, Setting]:
     sides, relations = _sides(clause.tokens)
-    ends = [*(relation.place for relation in relations), clause.tokens[-1].place + len(clause.tokens[-1].text)]
+    ends = [*(relation.place for relation in relations), clause.tokens[-1].end]
     continues = not sides[0]
     if continues and not setting.tail:
         raise Unreadable(ends[0], "a left side, since no line above was read that it could continue")

@@ -30,6 +30,7 @@ class Token:
     place: int
     gap: int = TIGHT  # the space before it
     letter: Letter = Letter("")
+    end: int = 0
     is_spelt: bool = False  # as sum is, and Σ is not
 
 
@@ -106,7 +107,7 @@ def _scan(typed: Typed, line: str) -> Iterator[Token]:
             closes = bars > 0 and last in ENDS_OPERAND
             token, bars = replace(token, kind="RBAR" if closes else kind), bars + (-1 if closes else 1)
         last = token.kind
-        yield token
+        yield replace(token, end=typed.places[start])
 
 
 def _differentials(tokens: list[Token]) -> list[Token]:
