@@ -5,7 +5,6 @@ python -m benchmarks.marking speed [--scripts 300] [--peer moodle.R]
 """
 
 import argparse
-import json
 import statistics
 import subprocess
 import sys

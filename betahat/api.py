@@ -65,7 +65,7 @@ def reprint(
     folder: File, *students: str, out: File | None = None, format: Formats = "pdf", engine: str | None = None
 ) -> list[Path]:
     """Print these students' papers again, or everyone's, from a build's key.json alone."""
-    from exercises.reprint import reprint as from_key
+    from exercises.build.reprint import reprint as from_key
 
     return from_key(Path(folder), students, None if out is None else Path(out), format, engine)
 

@@ -20,9 +20,16 @@ def checked_formats(formats: str | Sequence[str], known: Collection[str] = PAGE_
 
 
 def files_of(
-    documents: Mapping[str, Document], formats: Collection[str], engine: str, sources: Mapping[str, str] | None = None
+    documents: Mapping[str, Document],
+    formats: Collection[str],
+    engine: str,
+    sources: Mapping[str, str] | None = None,
+    piles: Mapping[str, str] | None = None,
 ) -> dict[str, bytes]:
-    """Each document under its path, less the ending. `sources` gives other paths for their .tex."""
+    """Each document under its path, less the ending. `sources` gives other paths for their .tex.
+
+    `piles` names a print file for some of them to be joined in, which comes back under that bare name.
+    """
     files: dict[str, bytes] = {}
     if "html" in formats:
         from render.html import to_html
@@ -37,9 +44,11 @@ def files_of(
             files[f"{source}.tex"] = to_latex(document).encode()
             files |= {place + name: content for name, content in attachments(document).items()}
     if "pdf" in formats:
-        from render.pdf import typeset
+        from render.pdf import typeset_with_piles
 
-        files |= zip((f"{path}.pdf" for path in documents), typeset(list(documents.values()), engine), strict=True)
+        names = [(piles or {}).get(path, "") for path in documents]
+        pdfs, joined = typeset_with_piles(list(documents.values()), engine, names)
+        files |= dict(zip((f"{path}.pdf" for path in documents), pdfs, strict=True)) | joined
     return files
 
 

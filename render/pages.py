@@ -1,19 +1,16 @@
 """Cutting a PDF apart, and putting many together."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from io import BytesIO
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import TypeAlias
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Object, Pdf
 
 from render.errors import RenderError
 from render.layout import in_rows
-
-Resources: TypeAlias = dict[str, Dictionary]
 
 _SHARING = 24  # files written from one copy of the fonts: copying them is slow, and so is writing from a large file
 
@@ -88,65 +85,3 @@ def _reading(file: BytesIO | Path, count: int) -> Iterator[None]:
     except (pikepdf.PdfError, OSError) as error:
         name = file if isinstance(file, Path) else f"File {count}"
         raise RenderError(f"{name} could not be read as a PDF, so the files were not joined.") from error
-
-
-def _fingerprint(resource: Object) -> Hashable:
-    """Equal for two copies of one picture, or of one font: a subset's name is drawn from the glyphs that it holds."""
-    if isinstance(resource, pikepdf.Stream):
-        mask = _fingerprint(resource.SMask) if "/SMask" in resource else None
-        return str(resource.get("/Width")), mask, resource.read_raw_bytes()
-    font = resource.DescendantFonts[0] if "/DescendantFonts" in resource else resource
-    descriptor = font.FontDescriptor if "/FontDescriptor" in font else Dictionary()
-    sizes = tuple(int(descriptor[key].Length) for key in ("/FontFile", "/FontFile2", "/FontFile3") if key in descriptor)
-    if "/ToUnicode" in resource:
-        return bytes(font.BaseFont), sizes, resource.ToUnicode.read_raw_bytes()
-    return bytes(font.BaseFont), sizes, resource.Encoding.unparse(resolved=True) if "/Encoding" in resource else b""
-
-
-def _append(joined: Pdf, source: Pdf, shared: dict[Hashable, Object]) -> list[Resources]:
-    """Copies the source's pages without their fonts and pictures, and returns the joined file's own for each page."""
-    copies: dict[tuple[int, int], Object] = {}
-
-    def copy_of(resource: Object) -> Object:
-        if resource.objgen not in copies:
-            key = _fingerprint(resource)
-            if key not in shared:
-                shared[key] = joined.copy_foreign(resource)
-            copies[resource.objgen] = shared[key]
-        return copies[resource.objgen]
-
-    pages = list(source.pages)
-    wanted: list[Resources] = []
-    for page in pages:
-        resources = dict(page.obj.get("/Resources", Dictionary()).items())
-        found = {kind: dict(resources[kind].items()) for kind in ("/Font", "/XObject") if kind in resources}
-        taken: Resources = {
-            kind: Dictionary({name: copy_of(resource) for name, resource in named.items()})
-            for kind, named in found.items()
-            if all(map(_is_shareable, named.values()))
-        }
-        wanted.append(taken)
-        page.obj.Resources = Dictionary({kind: value for kind, value in resources.items() if kind not in taken})
-    joined.pages.extend(pages)
-    return wanted
-
-
-def _is_shareable(resource: Object) -> bool:
-    return resource.is_indirect and resource.get("/Subtype") not in (Name.Form, Name.Type3)
-
-
-def join(files: Iterable[BytesIO | Path], double_sided: bool) -> bytes:
-    shared: dict[Hashable, Object] = {}
-    wanted: list[Resources] = []
-    with Pdf.new() as joined:
-        for count, file in enumerate(files, 1):
-            with _reading(file, count), Pdf.open(file) as source:
-                wanted += _append(joined, source, shared)
-                if double_sided and len(wanted) % 2:
-                    joined.pages.append(pikepdf.Page(joined.make_indirect(_blank(source.pages[-1].obj))))
-                    wanted.append({})
-        # In one pass at the end, because finding a page takes longer as the file grows.
-        for page, resources in zip(joined.pages, wanted, strict=True):
-            for kind, named in resources.items():
-                page.obj.Resources[kind] = named
-        return _saved(joined)

@@ -120,15 +120,8 @@ def _compile(documents: list[Document], engine: str) -> tuple[bytes, list[int]]:
     return tex_engine.compile_all(documents, engine)
 
 
-def join(pdfs: Iterable[bytes | Path], double_sided: bool = True) -> bytes:
-    """One file to print. Double-sided, each PDF starts on an odd page."""
-    from render import pages
-
-    return pages.join((BytesIO(pdf) if isinstance(pdf, bytes) else pdf for pdf in pdfs), double_sided)
-
-
 def concatenate(piles: Iterable[bytes | Path]) -> bytes:
-    """Piles as one, page for page. It is quicker than `join`, as each keeps its own fonts."""
+    """Piles as one, page for page."""
     from render import pages
 
     return pages.concatenate(BytesIO(pile) if isinstance(pile, bytes) else pile for pile in piles)

@@ -22,4 +22,4 @@ def stored(variant):
 
 
 def whole_key(sitting, variants):
-    return key.key_of("".join(key.key_text(sitting, [json.dumps(key.record(it)) for it in variants])))
+    return key.key_of("".join(key.key_text(sitting, [key.packed(key.record(it)) for it in variants])))

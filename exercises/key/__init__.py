@@ -3,12 +3,36 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from exercises.key.file import FORMAT, Record, find_variant, key_of, key_path, key_text, read_key
+from exercises.key.file import (
+    FORMAT,
+    Packed,
+    Record,
+    find_variant,
+    key_of,
+    key_path,
+    key_text,
+    packed,
+    read_key,
+    unpacked,
+)
 
 if TYPE_CHECKING:
     from exercises.key.records import recall, record
 
-__all__ = ["FORMAT", "Record", "find_variant", "key_of", "key_path", "key_text", "read_key", "recall", "record"]
+__all__ = [
+    "FORMAT",
+    "Packed",
+    "Record",
+    "find_variant",
+    "key_of",
+    "key_path",
+    "key_text",
+    "packed",
+    "read_key",
+    "recall",
+    "record",
+    "unpacked",
+]
 
 
 def __getattr__(name: str) -> Any:

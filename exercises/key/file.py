@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from functools import lru_cache
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exercises.errors import InputError, did_you_mean
 
@@ -19,8 +21,36 @@ Record = dict[str, Any]
 _compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def key_text(sitting: Sitting, records: Iterable[str]) -> Iterator[str]:
-    """The file in pieces, a variant or a step to a line, from each variant's JSON."""
+class Packed(NamedTuple):
+    """A variant as the file has it."""
+
+    line: str
+    steps: dict[str, str]  # by digest
+
+
+@lru_cache(maxsize=4096)
+def _digested(text: str) -> tuple[str, str]:
+    """From the cache comes the first copy of the text, so that a class holds each step once."""
+    return sha256(text.encode()).hexdigest()[:12], text
+
+
+def packed(variant: Record) -> Packed:
+    digested = [[_digested(_compact(step)) for step in question["steps"]] for question in variant["questions"]]
+    questions = [
+        it | {"steps": [digest for digest, _ in own]} for it, own in zip(variant["questions"], digested, strict=True)
+    ]
+    return Packed(_compact(variant | {"questions": questions}), dict(chain(*digested)))
+
+
+def unpacked(record: Packed) -> Record:
+    variant: Record = json.loads(record.line)
+    for question in variant["questions"]:
+        question["steps"] = [json.loads(record.steps[digest]) for digest in question["steps"]]
+    return variant
+
+
+def key_text(sitting: Sitting, records: Iterable[Packed]) -> Iterator[str]:
+    """The file in pieces, a variant or a step to a line."""
     settled = {number: {"given": plan.given, "story": asdict(plan.story)} for number, plan in sitting.plans.items()}
     head = {
         "format": FORMAT,
@@ -30,19 +60,12 @@ def key_text(sitting: Sitting, records: Iterable[str]) -> Iterator[str]:
         "paper": sitting.paper.table,
         "settled": settled,
     }
-    digests: dict[str, str] = {}
-
-    def digest(step: Record) -> str:
-        if (text := _compact(step)) not in digests:
-            digests[text] = sha256(text.encode()).hexdigest()[:12]
-        return digests[text]
-
+    steps: dict[str, str] = {}
     yield json.dumps(head)[:-1] + ', "variants": [\n'
-    for i, variant in enumerate(map(json.loads, records)):
-        for question in variant["questions"]:
-            question["steps"] = list(map(digest, question["steps"]))
-        yield ",\n" * bool(i) + _compact(variant)
-    yield '\n], "steps": {\n' + ",\n".join(f'"{name}":{text}' for text, name in digests.items()) + "\n}}\n"
+    for i, record in enumerate(records):
+        steps |= record.steps
+        yield ",\n" * bool(i) + record.line
+    yield '\n], "steps": {\n' + ",\n".join(f'"{digest}":{text}' for digest, text in steps.items()) + "\n}}\n"
 
 
 def key_of(text: str | bytes, name: str = "key.json") -> Record:
@@ -51,7 +74,7 @@ def key_of(text: str | bytes, name: str = "key.json") -> Record:
     try:
         key: Record = json.loads(text)
         if (version := key["format"]) == FORMAT:
-            _ = key["seed"], key["paper"], key["variants"][0]["id"]
+            _ = key["seed"], key["name"], key["paper"]["question"], key["variants"][0]["id"]
             for question in (question for variant in key["variants"] for question in variant["questions"]):
                 question["steps"] = [key["steps"][digest] for digest in question["steps"]]
     except (ValueError, LookupError, TypeError, RecursionError):

@@ -6,6 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from derive.notation import DEFAULT, Notation
+from derive.printing import LATEX, Printer
 from derive.proof import Claim, Proof, Step, Theorem
 from derive.structure import Arbitrary, subterms
 from exercises.errors import InputError, did_you_mean
@@ -13,7 +14,7 @@ from exercises.proofs.board import Board, Edit, joined, sentence, worded
 from exercises.proofs.lookup import checked, find
 from exercises.proofs.numbers import printed, values_in_words
 from exercises.proofs.planting import Planted, candidates, planted
-from render.document import Answer, Block, Bullets, Display, Note, Paragraph, Part, Rich, Ticks
+from render.document import Answer, Block, Bullets, Display, Line, Math, Note, Paragraph, Part, Rich, Ticks
 
 Item = TypeVar("Item")
 MOST_FOR_AN_ERROR = 5
@@ -70,6 +71,10 @@ def _prove(board: Board, _: Random) -> tuple[int, list[Block]]:
     return proof.marks, [*question, memo]
 
 
+def _gap(board: Board, step: Step, line: Line) -> Line:
+    return replace(line, math=None, relation=Math(Printer(LATEX, board.notation).relation(step.relation.op)))
+
+
 def _gaps(board: Board, dice: Random) -> tuple[int, list[Block]]:
     """No gap is next to another, and none can be copied from the question, as far as the proof allows."""
     proof, gaps = board.proof, list[Step]()
@@ -80,7 +85,7 @@ def _gaps(board: Board, dice: Random) -> tuple[int, list[Block]]:
         free = _shuffled([step for step in proof.steps if step not in gaps], dice)
         gaps.append(min(free, key=lambda step: (step.result in given, proof.steps.index(step) in near)))
     marks = proof.marks
-    question = board.working(lambda step, line: replace(line, math=None) if step in gaps else line, prose=False)
+    question = board.working(lambda step, line: _gap(board, step, line) if step in gaps else line, prose=False)
     memo = Answer(tuple(board.working(_ticked(_spread(gaps, marks, lambda _: "A")), prose=False)))
     return marks, [*_asked(board, "Below is a proof of the following.", "Fill in each missing line."), *question, memo]
 

@@ -11,7 +11,8 @@ import pikepdf
 import pytest
 
 import betahat
-from exercises import build, generate
+from exercises import generate
+from exercises.build import batch
 from exercises.errors import InputError, VerificationError
 from exercises.folder import file_name
 from exercises.tables import read_table
@@ -120,7 +121,7 @@ def test_a_failed_build_leaves_the_earlier_one_whole(paper, tmp_path, monkeypatc
     out = tmp_path / "out"
     betahat.build(paper, variants=2, seed=1, out=out, format="html")
     before, calls = contents(out), iter(range(99))
-    owner, name, fatal = (build, "documents", 1) if when == "working" else (Path, "replace", 13)
+    owner, name, fatal = (batch, "documents", 1) if when == "working" else (Path, "replace", 13)
     original = getattr(owner, name)
 
     def failing(*args):

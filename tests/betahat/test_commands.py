@@ -108,7 +108,7 @@ def test_typed_sums_give_what_their_table_gives(tmp_path, sums):
 def test_prove_shows_and_prints(run):
     ids = ["normal-equations", "sse-shortcut", "ssr-forms", "r-squared-identity"]
     status, out, _ = run("prove", *ids, "--out", "notes")
-    assert (status, "SSy − β̂₁SSxy" in out, Path("notes/proofs.pdf").is_file()) == (0, True, True)
+    assert (status, "SSy − β̂₁ SSxy" in out, Path("notes/proofs.pdf").is_file()) == (0, True, True)
     found = json.loads(run("prove", "sse-shortcut", "--prerequisites", "--json")[1])
     assert [len(found) > 1, found[-1]["id"]] == [True, "sse-shortcut"]
     assert {step["status"] for proof in found for step in proof["steps"]} == {"proved"}
@@ -152,7 +152,8 @@ def test_list(run, kind, least):
     "words",
     [
         "build tutorail-1", "build exam --variants 0", "build exam --variants 999999", "build exam --format docx",
-        "build exam --engine word", "build exam --students none.csv", "build exam --out file", "solve none.csv", "solve",
+        "build exam --engine word", "build exam --students none.csv", "build exam --out file",
+        "solve none.csv", "solve",
         "solve --sums n=8", "solve --sums n=3,x=1,y=1,xx=1,yy=1,xy=9", "prove", "prove nothing", "check none.txt",
         "check file --goal nothing", "mark . file", "mark .", "reprint file", "new --chapters 0-9", "new --marks 9999",
         "new file.toml", "new --like nothing", "prove sse-shortcut --course kutnr",

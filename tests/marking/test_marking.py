@@ -202,10 +202,10 @@ def test_marking_needs_no_engine(paper, question, tmp_path):
 
 def test_the_key_shares_steps_and_gives_them_back():
     line = sitting(["fit-line"])
-    records = [json.dumps(key.record(line.variant(Student(id)))) for id in "abc"]
-    text = "".join(key.key_text(line, records))
+    records = [key.record(line.variant(Student(id))) for id in "abc"]
+    text = "".join(key.key_text(line, map(key.packed, records)))
     assert text.count("intercept-sign") == 1
-    assert [json.dumps(it) for it in key.key_of(text)["variants"]] == records
+    assert json.dumps(key.key_of(text)["variants"]) == json.dumps(records)
 
 
 @pytest.mark.parametrize(

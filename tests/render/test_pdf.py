@@ -30,7 +30,7 @@ from render.document import (
 )
 from render.errors import RenderError
 from render.maths import math_text
-from render.pdf import choose_engine, concatenate, engine_for, join, typeset, typeset_with_piles, unprintable
+from render.pdf import choose_engine, concatenate, engine_for, typeset, typeset_with_piles, unprintable
 
 NAMES = ["Ṱhanyani Muḓau", "Trần Thị Hương", "O'Neill & Co", "Łukasz Şahin Ștefan", "Ọláṣẹ́", "ḽṋṅ Đặng"]
 SIGNS = ["β − ° € “a” ‘b’ ½ ≤ x̄", "--", "---", "<<", ">>", "?`", "!`", ",,", "``a''", "‘‘a’’", "–-", "[1]", "*", "^^5c"]
@@ -115,19 +115,6 @@ def test_a_sheet_is_the_same_whatever_its_memo_says(engine):
         assert (
             sum(isinstance(entry, pikepdf.Dictionary) and entry.get("/Type") == "/Page" for entry in pdf.objects) == 1
         )
-
-
-@quick_engines
-def test_joining_starts_each_on_an_odd_page_and_shares_fonts(engine, specimens, read_pdf, tmp_path):
-    pdfs = typeset([replace(sheet_of(specimens["exam"]()), code=f"copy{copy}") for copy in range(4)], engine)
-    (tmp_path / "last.pdf").write_bytes(pdfs[3])
-    joined = join([*pdfs[:3], tmp_path / "last.pdf"])
-    assert read_pdf(joined) == "".join(read_pdf(pdf) + "\f" for pdf in pdfs)
-    assert read_pdf(join(pdfs, double_sided=False)) == "".join(map(read_pdf, pdfs))
-    assert len(joined) < 1.6 * len(pdfs[0])
-    with pikepdf.open(io.BytesIO(joined)) as pdf:
-        link = pdf.pages[6].Annots[0]
-        assert (link.Dest if "/Dest" in link else link.A.D)[0].objgen == pdf.pages[6].objgen
 
 
 def test_piles_hold_their_own_documents_in_order_each_from_an_odd_page(engine, specimens, read_pdf, monkeypatch):
@@ -234,4 +221,4 @@ def test_a_broken_logo_or_pdf_is_refused(engine):
         with pytest.raises(RenderError, match="logo"):
             typeset([Document("Test", (), cover=Cover(logo=logo))], engine)
     with pytest.raises(RenderError, match="could not be read"):
-        join([b"not a PDF"])
+        concatenate([b"not a PDF"])
