@@ -23,7 +23,7 @@ class Dialect:
 
 
 def _tex_letter(symbol: Symbol, notation: Notation) -> str:
-    tex = notation.spelling.get(symbol.name, symbol.tex)
+    tex = notation.tex(symbol.name, symbol.tex)
     if symbol.index is None:
         return tex.replace("_{#}", "").replace("#,", "").replace("#", "")
     index = str(symbol.index)

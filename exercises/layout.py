@@ -17,9 +17,9 @@ from render.document import Block, Math, Rich
 
 def part_blocks(part: WorkedPart, setter: Typesetter) -> tuple[Block, ...]:
     """All that the sheet says of a part, and then its Answer."""
-    setter.on_sheet = True
+    setter.on_sheet, lettered = True, len(setter.blanks)
     asked = [exhibit(item.exhibit, setter) for item in part.items if isinstance(item, OnSheet)]
-    if extra := _givens(part, setter) + _restart(part, setter):
+    if extra := _elsewhere(part, setter, lettered) + _givens(part, setter) + _restart(part, setter):
         if asked and isinstance(last := asked[-1], doc.Paragraph):
             asked[-1] = doc.Paragraph((*last.text, " ", *extra))
         else:
@@ -27,6 +27,16 @@ def part_blocks(part: WorkedPart, setter: Typesetter) -> tuple[Block, ...]:
     setter.on_sheet = False
     memo = tuple(block for item in part.items if not isinstance(item, OnSheet) for block in _answer(item, setter))
     return (*asked, doc.Answer(memo)) if memo else tuple(asked)
+
+
+def _elsewhere(part: WorkedPart, setter: Typesetter, lettered: int) -> Rich:
+    """Which other parts find the blanks that this one has just printed."""
+    letters: dict[str, list[Rich]] = {}
+    for name, letter in list(setter.blanks.items())[lettered:]:
+        if (number := setter.found_in.get(name, part.number)) != part.number:
+            letters.setdefault(number, []).append((letter,))
+    clauses = [(*listed(group), f" in {number}") for number, group in sorted(letters.items())]
+    return ("You find ", *listed(clauses), ". ") if clauses else ()
 
 
 def _givens(part: WorkedPart, setter: Typesetter) -> Rich:

@@ -45,8 +45,20 @@ class WorkedQuestion:
         """What every student's version must share."""
         return [(part.marks, [answer.field for answer in part.answers]) for part in self.parts]
 
+    @property
+    def advice(self) -> list[str]:
+        """For the lecturer, where another order of parts would not pay twice for the same work."""
+        return [
+            f"Part {part.number} asks for {', '.join(part.repeats)}, which an earlier part has to find first. "
+            f"Put {part.id} before it, or that work earns its marks twice."
+            for part in self.parts
+            if part.repeats
+        ]
+
     def block(self) -> doc.Question:
         setter = Typesetter(self.study)
+        for part in reversed(self.parts) if self.study.withheld else ():
+            setter.found_in |= {name_of(it.quantity): part.number for it in part.items if isinstance(it, Calculation)}
         blocks = part_blocks(self.opening, setter)
         blocks += tuple(doc.Part(part.number, part.marks, part_blocks(part, setter)) for part in self.parts)
         return doc.Question((f"Question {self.number}",), self.marks, blocks)
@@ -125,4 +137,5 @@ def _restart_at(part: WorkedPart, plan: Plan, asked: set[str]) -> None:
     if not worked:
         raise InputError(f"{plan.where}: {part.id} has no calculation for show_that to print. Leave show_that out.")
     chief = max(worked, key=lambda item: (name_of(item.quantity) in asked, len(item.ticks)))
-    part.show_that = part.items[part.items.index(chief)] = replace(chief, field="")
+    ticks = tuple(tick.replace("CA", "A") for tick in chief.ticks)  # a printed result cannot be followed through
+    part.show_that = part.items[part.items.index(chief)] = replace(chief, field="", ticks=ticks)

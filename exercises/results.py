@@ -60,6 +60,7 @@ class WorkedPart:
     number: str
     items: list[Item] = field(default_factory=list)
     givens: list[Term] = field(default_factory=list)  # earlier results that the sheet hands over
+    repeats: list[str] = field(default_factory=list)  # asked for here, though an earlier part had to find them
     show_that: Calculation | None = None  # a restart point: the sheet prints this result
 
     @property

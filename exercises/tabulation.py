@@ -15,9 +15,9 @@ def column_cells(study: Study, values: Sequence[Fraction], decimals: int | None 
     """All to the same decimals, so that the points line up: in full if they end, and else as the course rounds."""
     if decimals is None:
         longest = max(values, key=lambda value: value.denominator)
-        decimals = exact_decimals(longest, 8)
+        decimals = exact_decimals(longest)
         while decimals is not None and any(10**decimals % value.denominator for value in values):
-            decimals = decimals + 1 if decimals < 8 else None
+            decimals = decimals + 1 if decimals < 12 else None
     if decimals is None:
         decimals = study.course.rounding.places(max(map(abs, values)))
     return [rounded(value, decimals, pad=True) for value in values]

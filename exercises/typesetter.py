@@ -23,6 +23,7 @@ class Typesetter:
     study: Study
     on_sheet: bool = False
     blanks: dict[str, str] = field(default_factory=dict)  # the letter that stands in for each hidden value
+    found_in: dict[str, str] = field(default_factory=dict)  # the number of the part that first works each out
 
     @cached_property
     def notation(self) -> Notation:

@@ -78,6 +78,8 @@ class Worksheet:
         if step.unless_known and name in self.study.known:
             return
         if not step.unless_known:
+            if step.marks and step.by is None and name in self.worked and name not in self.asked:
+                self.parts[-1].repeats.append(name)
             self.asked.add(name)
         if name in self.under_way:
             raise InputError(
@@ -177,6 +179,8 @@ class Worksheet:
         if wrong is not None:
             study.values[name], study.known[name] = wrong, point(wrong)
         value = study[quantity]
+        if not value and max(map(abs, study.known[name])) < 1e-9:
+            study.known[name] = point(0)  # what is left of it is floating point's own error
         right = hull([allowed(study, study.known[name]), point(value)])
         can_slip = ticks and (formula or name in study.look_ups)
         slips = telling_slips(study, quantity, formula or quantity, right, self.is_in_reach) if can_slip else ()

@@ -48,9 +48,7 @@ def _seed(paper: Paper, earlier: key.Record | None) -> str:
     return secrets.token_hex(16)
 
 
-def _class_files(
-    sitting: Sitting, students: Sequence[Student], whole: Batch, notes: list[str]
-) -> Iterator[dict[str, bytes]]:
+def _class_files(sitting: Sitting, students: Sequence[Student], whole: Batch) -> Iterator[dict[str, bytes]]:
     """A few at a time, as those of a large class would not fit in memory together."""
     from exercises.marking import blank_table
 
@@ -63,7 +61,7 @@ def _class_files(
         from exercises import export
 
         package, lost = export.package(platform, sitting.paper, items)
-        notes += lost
+        whole.notes += lost
         yield {f"staff/{name}": content for name, content in package.items()}
     for pile in PILES.values():
         if pile in whole.piles:
@@ -98,15 +96,17 @@ def build(
     progress: Progress = lambda done, total: None,
     workers: int | None = None,
 ) -> Build:
-    cohort, notes = _cohort(students), list[str]()
+    cohort = _cohort(students)
     earlier = key.read_key(out) if (out / KEY).is_file() else None
     sitting = Sitting(paper, _seed(paper, earlier) if seed is None else seed, not isinstance(students, int))
     chosen = engine_for(paper.table, cohort, formats, engine)
     with folder.staging_for(out) as staging:
         job = Job(dict(paper.table), paper.name, sitting.seed, sitting.named, formats, chosen, staging, len(cohort) > 1)
         whole = run_batches(sitting, job, cohort, workers, progress)
-        for files in _class_files(sitting, cohort, whole, notes):
+        for files in _class_files(sitting, cohort, whole):
             whole.digests |= folder.stage(staging, files)
-        notes += _publish(staging, out, whole, earlier, sitting)
+        whole.notes += _publish(staging, out, whole, earlier, sitting)
     marks = sum(part["marks"] for it in json.loads(whole.records[0].line)["questions"] for part in it["parts"])
-    return Build(out, sitting.seed, tuple(cohort), marks, tuple(out / name for name in whole.digests), tuple(notes))
+    return Build(
+        out, sitting.seed, tuple(cohort), marks, tuple(out / name for name in whole.digests), tuple(whole.notes)
+    )

@@ -45,11 +45,13 @@ class Batch:
     answers: list[dict[str, str]] = field(default_factory=list)
     exports: dict[str, list[Any]] = field(default_factory=dict)
     piles: dict[str, list[Path]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
     def add(self, other: "Batch") -> None:
         self.digests |= other.digests
         self.records += other.records
         self.answers += other.answers
+        self.notes += other.notes
         for platform, items in other.exports.items():
             self.exports.setdefault(platform, []).extend(items)
         for pile, paths in other.piles.items():
@@ -99,6 +101,7 @@ def run_batch(
 ) -> Batch:
     """It ticks twice for each student: when their paper is worked, and when it is written."""
     batch, variants = Batch(), []
+    batch.notes += [note for question in sitting.patterns.values() for note in question.advice if number == 0]
     for student in students:
         variants.append(variant := sitting.variant(student))
         batch.records.append(key.packed(key.record(variant)))

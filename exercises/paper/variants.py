@@ -1,5 +1,6 @@
 """A paper under a seed, and each student's version of it."""
 
+import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
@@ -38,7 +39,7 @@ SetQuestion: TypeAlias = WorkedQuestion | WrittenQuestion
 class Variant:
     paper: Paper
     student: Student
-    code: str  # pairs a sheet with its memo, and tells nothing of the seed
+    code: str  # pairs a sheet with its memo; it changes with their content, and tells nothing of the seed
     questions: tuple[SetQuestion, ...]
     named: bool
 
@@ -73,7 +74,9 @@ class Sitting:
 
     def assemble(self, student: Student, worked: dict[int, WorkedQuestion]) -> Variant:
         questions = tuple(worked.get(i) or self._written(i, student) for i in range(1, len(self.paper.questions) + 1))
-        code = sha256(f"code\n{self.seed}\n{student.id}".encode()).hexdigest()[:6].upper()
+        data = [question.study.sample.dataset.data for question in worked.values()]
+        content = json.dumps([self.seed, student.id, self.paper.table["question"], data], sort_keys=True)
+        code = sha256(content.encode()).hexdigest()[:6].upper()
         return Variant(self.paper, student, code, questions, self.named)
 
     def _written(self, number: int, student: Student) -> WrittenQuestion:
