@@ -18,6 +18,7 @@ Item = TypeVar("Item")
 PAGE_LINES = 44  # of a table, leaving room for a heading above it
 LONG_FORMULA = 14  # ems, past which a formula is given places to break
 LISTING_WIDTH = 130  # characters, past which shrinking would be illegible
+_KEPT_WHOLE = 6  # blocks of a part, beyond which it may break as any text does
 _FOLLOWERS = (doc.Note, doc.Answer, doc.Space)  # blocks that belong to the one before
 _SPACES = re.compile(r"[^\S\xa0\u2007\u2009\u202f]+")
 _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u2060\ufeff]")
@@ -57,8 +58,11 @@ def labelled(part: doc.Part) -> tuple[Block, ...]:
 
 def with_keeps(blocks: tuple[Block, ...]) -> Iterator[tuple[Block, bool]]:
     """Each block, and whether it must share a page with the start of the next."""
-    for block, following in zip_longest(blocks, blocks[1:]):
-        if following is None or isinstance(following, (doc.Heading, doc.Question, doc.PageBreak)):
+    asked_by = max((index for index, block in enumerate(blocks) if isinstance(block, Ask)), default=0)
+    for index, (block, following) in enumerate(zip_longest(blocks, blocks[1:])):
+        if index < asked_by <= _KEPT_WHOLE:  # what a part gives stays with what it asks
+            yield block, True
+        elif following is None or isinstance(following, (doc.Heading, doc.Question, doc.PageBreak)):
             yield block, isinstance(block, doc.Heading) and isinstance(following, doc.Heading | doc.Question)
         elif isinstance(block, doc.Paragraph):
             opening = isinstance(block, Ask) and bool(block.number)
