@@ -110,8 +110,8 @@ def main() -> None:
         report("One check of 10 new lines", [check(port, unseen("\n".join(DERIVATION))) for _ in range(40)])
         many = f"{args.students} students every {EVERY:g} s"
         report(f"{many}, typing", lesson(port, args.students, args.seconds, typing=True))
-        report(f"{many}, 10 new lines each time", lesson(port, args.students, args.seconds, typing=False))
         report(f"{many}, typing, and 3 expensive", lesson(port, args.students, args.seconds, typing=True, nuisances=3))
+        report(f"{many}, 10 new lines each time", lesson(port, args.students, args.seconds, typing=False))
 
 
 if __name__ == "__main__":

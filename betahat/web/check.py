@@ -58,7 +58,7 @@ def page() -> ResponseReturnValue:
     try:
         limits.DERIVATION.check(len(text := form.get("text", "")), "The derivation")
         limits.LINES.check(len(text.splitlines()), "The derivation")
-        found = workers().run(partial(judged, form)) if text or form.get("goal") else {}
+        found = workers().run(partial(judged, form), text.partition("\n")[0]) if text or form.get("goal") else {}
     except InputError as error:
         return refusal("check.html", error, **context)
     return render_template("check.html", **context, **found)

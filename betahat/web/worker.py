@@ -30,7 +30,7 @@ def _allowed(seconds: float | None) -> Iterator[None]:
     done, start = Event(), process_time()
 
     def interrupt(_: int, frame: FrameType | None) -> None:
-        is_importing = any("importlib" in it.f_code.co_filename for it, _ in traceback.walk_stack(frame))
+        is_importing = any("<frozen importlib" in it.f_code.co_filename for it, _ in traceback.walk_stack(frame))
         if not done.is_set() and not is_importing:  # half a module would spoil later jobs
             raise _Spent
 

@@ -15,8 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
-from queue import Empty, LifoQueue
-from threading import BoundedSemaphore, Event, Lock, Thread, Timer
+from threading import BoundedSemaphore, Condition, Event, Lock, Thread, Timer
 from time import monotonic
 from typing import Any, TypeVar, cast
 
@@ -27,6 +26,9 @@ T = TypeVar("T")
 
 class Busy(InputError):
     """Nothing is wrong with the request, but there is no room for it now."""
+
+    def __init__(self) -> None:
+        super().__init__("The server is busy with other people's work. Try again in a moment.")
 
 
 class Expensive(InputError):
@@ -48,7 +50,7 @@ class Lane:
 
 
 QUICK = Lane(workers=3, places=60, deadline=20, allowance=0.3)
-SLOW = Lane(workers=2, places=12, deadline=30, niceness=5)
+SLOW = Lane(workers=2, places=12, deadline=30, niceness=10)
 BUILDS = Lane(workers=2, places=4, deadline=240, niceness=10, warm=False)
 MEMORY = 600  # seconds, from a worker's first job until it is replaced
 
@@ -110,15 +112,61 @@ class Workers:
         memory: float = MEMORY,
     ) -> None:
         self.quick, self.slow, self.builds = lanes = (quick, slow, builds)
-        self._warm_up = warm_up
         self.places = sum(lane.places for lane in lanes)
+        self._warm_up, self._closed, self._lock = warm_up, Event(), Lock()
         self._room = {lane: BoundedSemaphore(lane.places) for lane in lanes}
-        self._idle = {lane: LifoQueue[Worker]() for lane in lanes}
+        self._freed = {lane: Condition(self._lock) for lane in lanes}
         self._living: set[Worker] = set()
-        self._lock, self._closed = Lock(), Event()
+        self._idle: set[Worker] = set()
         turns = range(max(lane.workers for lane in lanes))
         self._start([lane for turn in turns for lane in lanes if turn < lane.workers])
         Thread(target=self._forget, args=(memory,), daemon=True).start()
+
+    def run(self, job: Callable[[], T], theme: str = "") -> T:
+        """Jobs on one theme go to one worker while it is free, as its caches know their earlier lines."""
+        with suppress(Expensive):
+            return self.run_in(self.quick, job, theme)
+        return self.run_in(self.slow, job, theme)
+
+    def run_in(self, lane: Lane, job: Callable[[], T], theme: str = "") -> T:
+        if not self._room[lane].acquire(blocking=False):
+            raise Busy
+        try:
+            outcome = self._call(self._take(lane, theme), job)
+        finally:
+            self._room[lane].release()
+        if isinstance(outcome, Exception):
+            raise outcome
+        return cast(T, outcome)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed.set()
+            for worker in self._living:
+                worker.close()
+
+    def _call(self, worker: Worker, job: Callable[[], Any]) -> Any:
+        try:
+            outcome = worker.call(job)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self._retire(worker)
+            seconds = f"{worker.lane.deadline:g} seconds"
+            return Expensive(f"This needs more than the {seconds} that the page allows. Try less at once.")
+        self._free(worker)
+        return outcome
+
+    def _take(self, lane: Lane, theme: str) -> Worker:
+        with self._lock:
+            free = self._freed[lane].wait_for(lambda: [it for it in self._idle if it.lane is lane], lane.deadline)
+            if not free:
+                raise Busy
+            self._idle.remove(worker := max(free, key=lambda it: hash(f"{it.folder} {theme}")))
+            return worker
+
+    def _free(self, worker: Worker) -> None:
+        with self._lock:
+            self._idle.add(worker)
+            self._freed[worker.lane].notify()
 
     def _start(self, lanes: list[Lane]) -> None:
         """One at a time, in the background, so that the first is ready soon."""
@@ -133,7 +181,7 @@ class Workers:
                     worker.folder = worker.exchange(tempfile.gettempdir)
                     if lane.warm:
                         worker.exchange(self._warm_up)
-                    self._idle[lane].put(worker)
+                    self._free(worker)
 
         Thread(target=start, daemon=True).start()
 
@@ -146,47 +194,8 @@ class Workers:
     def _forget(self, memory: float) -> None:
         """A worker's caches hold recent lines, so it does not live long. One goes at a time, and while it is idle."""
         while not self._closed.wait(memory / 60):
-            for idle in self._idle.values():
-                with idle.mutex:
-                    old = next((it for it in idle.queue if monotonic() - it.first_used > memory), None)
-                    if old:
-                        idle.queue.remove(old)
-                if old:
-                    self._retire(old)
-
-    def _call(self, lane: Lane, job: Callable[[], Any]) -> Any:
-        worker = self._idle[lane].get(timeout=lane.deadline)
-        try:
-            outcome = worker.call(job)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            self._retire(worker)
-            return Expensive(
-                f"This needs more than the {lane.deadline:g} seconds that the page allows. Try less at once."
-            )
-        self._idle[lane].put(worker)
-        return outcome
-
-    def run_in(self, lane: Lane, job: Callable[[], T]) -> T:
-        busy = Busy("The server is busy with other people's work. Try again in a moment.")
-        if not self._room[lane].acquire(blocking=False):
-            raise busy
-        try:
-            outcome = self._call(lane, job)
-        except Empty:
-            raise busy from None
-        finally:
-            self._room[lane].release()
-        if isinstance(outcome, Exception):
-            raise outcome
-        return cast(T, outcome)
-
-    def run(self, job: Callable[[], T]) -> T:
-        with suppress(Expensive):
-            return self.run_in(self.quick, job)
-        return self.run_in(self.slow, job)
-
-    def close(self) -> None:
-        with self._lock:
-            self._closed.set()
-            for worker in self._living:
-                worker.close()
+            with self._lock:
+                old = next((it for it in self._idle if monotonic() - it.first_used > memory), None)
+                self._idle -= {old}
+            if old:
+                self._retire(old)

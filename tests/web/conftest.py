@@ -12,7 +12,7 @@ class InProcess:
 
     slow = builds = None
 
-    def run(self, job):
+    def run(self, job, theme=""):
         return job()
 
     def run_in(self, lane, job):
