@@ -220,7 +220,10 @@ class Worksheet:
         apart = not ours.meets(Span(-theirs.high, -theirs.low) if step.tail == "lower" else theirs)
         study.require(apart and abs(value - limit) > CLEAR * abs(limit), "a verdict is too near its limit")
         relation = (Lt if beyond else Ge) if step.tail == "lower" else Gt if beyond else Le
-        numbers = relation(*_told_apart(value, limit, study.course.rounding.places(value)))
+        ours_printed, theirs_printed = _told_apart(value, limit, study.course.rounding.places(value))
+        if name_of(step.limit) in study.look_ups and study.course.tables:
+            theirs_printed = rounded(limit, study.places(step.limit), pad=True)  # as the table has it
+        numbers = relation(ours_printed, theirs_printed)
         if value != limit and not beyond:
             numbers = op(numbers.op[0], *numbers.args)
         comparison = Op("=", (statistic, numbers))
