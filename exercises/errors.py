@@ -21,4 +21,5 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     names = list(known)
     if close := get_close_matches(word.lower(), names, n=1) or get_close_matches(word, names, n=1):
         return f'Did you mean "{close[0]}"?'
+    names = [name for name in names if word.lower() in name] or names
     return f"Choose from: {', '.join(names[:12])}{', ...' if len(names) > 12 else '.'}"

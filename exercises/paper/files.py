@@ -1,5 +1,6 @@
 """Reads a paper file and all that it names into one table, which then needs no other file."""
 
+import re
 import tomllib
 from base64 import b64encode
 from collections.abc import Callable
@@ -25,23 +26,34 @@ def ready_made() -> dict[str, Path]:
 
 
 def find_paper(paper: str | Path) -> Path:
-    if Path(paper).is_file():
-        return Path(paper)
-    if str(paper) in ready_made():
-        return ready_made()[str(paper)]
+    """A file comes first, also without its ending, so that a lecturer's copy of a ready-made paper is the one built."""
+    for path in (Path(paper), Path(f"{paper}.toml"), ready_made().get(str(paper))):
+        if path and path.is_file():
+            return path
     raise InputError(f'There is no paper file or ready-made paper "{paper}". {did_you_mean(str(paper), ready_made())}')
+
+
+def _refuse_lost_backslash(value: object, name: str) -> None:
+    """In double quotes TOML reads the start of \\beta, \\frac and \\rho as a control character."""
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _refuse_lost_backslash(inner, name)
+    elif isinstance(value, str) and re.search(r"[\b\f]|\$[^$]*[\t\r][a-z][^$]*\$", value):
+        raise InputError(f"{name}: a backslash was lost from {value[:40]!r}. Put text that has one in 'single quotes'.")
 
 
 def parse(text: str, name: str) -> Table:
     """Word curls quotes as they are typed, so a file that fails is tried with straight ones."""
     try:
-        return _dates_as_text(tomllib.loads(text))
+        table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
         if (straight := text.translate(_STRAIGHT_QUOTES)) != text:
             return parse(straight, name)
         raise InputError(
             f"{name} is not valid TOML: {error}. Text goes in quotes, and text with a backslash in 'single quotes'."
         ) from None
+    _refuse_lost_backslash(table, name)
+    return _dates_as_text(table)
 
 
 def _dates_as_text(table: Table) -> Table:
@@ -86,6 +98,6 @@ def _read_data(data: Table, folder: Path, notify: Notify) -> None:
         return  # the reader of the whole table says what is wrong
     dataset, left_out = read_dataset(read_table(folder / name), model)
     if left_out:
-        notify(f"{name}: data rows {', '.join(map(str, left_out))} have missing cells, and are left out.")
+        notify(f"{name}: left out for a missing cell: data row {', '.join(map(str, left_out))}.")
     del data["file"]
     data |= {"model": dataset.model, "table": {column: list(cells) for column, cells in dataset.data.items()}}

@@ -37,7 +37,7 @@ def _sections(course: Course) -> Iterator[tuple[str, set[int], list[Op]]]:
         *(Eq(se_bj, sqrt(MSE * Symbol("Cjj", "C_{jj}"))), Eq(multiple.h.at(0), x0.T * multiple.C * x0)),
         *_defined(multiple.se_mean, multiple.se_pred),
     ]
-    yield "Several predictors", {3, 4, 5}, matrices
+    yield "Several predictors: k of them, and p = k + 1 coefficients", {3, 4, 5}, matrices
     reduced, full = (
         Symbol(f"SSE_{it}", latex(SSE, course.spelling).join("{}") + rf"(\text{{{it}}})") for it in ("reduced", "full")
     )
@@ -49,7 +49,7 @@ def _sections(course: Course) -> Iterator[tuple[str, set[int], list[Op]]]:
     yield "Leverage with one predictor", {2}, _defined(simple.h)
     scaled = (diagnostics.standardized, diagnostics.studentized, diagnostics.deleted, diagnostics.deleted_sse)
     yield (
-        "Residuals and influence",
+        "Residuals and influence, with p coefficients",
         {2, 4},
         _defined(*scaled, diagnostics.deleted_s, diagnostics.studentized_deleted, diagnostics.cooks),
     )

@@ -45,7 +45,7 @@ def _proof(question: Prove, number: int, marks: int) -> Entry:
 
     proof, statuses = proofs()[question.prove], [step["status"] for step in report([question.prove])[0]["steps"]]
     counts = ", ".join(f"{statuses.count(status)} {status}" for status in dict.fromkeys(statuses))
-    return Entry(str(number), proof.title, proof.chapter, "proof", marks, f"steps: {counts}")
+    return Entry(str(number), proof.title, proof.chapter, "proof", marks, counts)
 
 
 def _table(head: list[str], rows: list[list[object]], align: str, foot: list[object]) -> doc.Table:
@@ -67,9 +67,7 @@ def moderators_page(variant: Variant) -> doc.Document:
     by_chapter = [
         [chapter or "Other", *spread([it for it in entries if it.chapter == chapter])] for chapter in chapters
     ]
-    by_part: list[list[object]] = [
-        [it.number, it.title, it.chapter or "", it.level, it.marks, it.verified] for it in entries
-    ]
+    by_part: list[list[object]] = [[it.number, it.title, it.level, it.marks, it.verified] for it in entries]
     blocks = (
         doc.Heading(("Marks by chapter and cognitive level",)),
         _table(
@@ -80,10 +78,10 @@ def moderators_page(variant: Variant) -> doc.Document:
         ),
         doc.Heading(("The parts",)),
         _table(
-            ["Part", "What is asked", "Chapter", "Level", "Marks", "Verified"],
+            ["Part", "What is asked", "Level", "Marks", "Verified"],
             by_part,
-            "llrlrl",
-            ["", "Total", "", "", total, ""],
+            "lllrl",
+            ["", "Total", "", total, ""],
         ),
         doc.Heading(("What was verified",)),
         doc.Bullets(tuple((sentence,) for sentence in VERIFIED)),

@@ -10,6 +10,7 @@ from render.maths import check_math
 
 # As in Pandoc, so that "between $5 and $6" stays text.
 _MATH = re.compile(r"(?<!\\)\$(?=\S)([^$]*[^\s$\\])\$(?!\d)")
+_BREAK = re.compile(r"\n\s*\n|\n(?=\s*(?:\(?[a-z]\)|\(?[ivx]+\)|\d+[.)]|[-•])\s)")  # a blank line, or a list's item
 
 
 def inlines(text: str) -> doc.Rich:
@@ -18,9 +19,7 @@ def inlines(text: str) -> doc.Rich:
 
 
 def _paragraphs(text: str | tuple[str, ...]) -> list[doc.Rich]:
-    return [
-        inlines(piece) for piece in (re.split(r"\n\s*\n", text) if isinstance(text, str) else text) if piece.strip()
-    ]
+    return [inlines(piece) for piece in (_BREAK.split(text) if isinstance(text, str) else text) if piece.strip()]
 
 
 def checked_words(question: OwnWords, where: str) -> OwnWords:
@@ -35,9 +34,9 @@ def checked_words(question: OwnWords, where: str) -> OwnWords:
 
 
 def own_part(question: OwnWords) -> doc.Part:
-    """A tick a line where the memo has a line a mark; otherwise the last line takes those that remain."""
+    """A tick a line while the marks last, and the last line takes any that remain."""
     lines = _paragraphs(question.memo) or [("At the marker's discretion.",)]
-    each = 1 if len(lines) <= question.marks else 0
-    ticks = [each] * (len(lines) - 1) + [question.marks - each * (len(lines) - 1)]
+    ticks = [int(i < question.marks) for i in range(len(lines))]
+    ticks[-1] += question.marks - sum(ticks)
     memo = tuple(doc.Paragraph(line, ("A",) * count) for line, count in zip(lines, ticks, strict=True))
     return doc.Part("", question.marks, (*map(doc.Paragraph, _paragraphs(question.text)), doc.Answer(memo)))

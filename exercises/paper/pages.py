@@ -19,11 +19,9 @@ MINUTES_A_MARK = 1.8
 
 def rounding_rule(course: Course) -> str:
     final = course.final_rounding
-    return (
-        f"Keep at least {course.decimals} decimals in your working, and {course.decimals} significant digits in a "
-        f"small number. A final answer may be rounded to {final.decimals} decimals, if {final.significant} "
-        "significant digits remain."
-    )
+    keep = f"{course.decimals} decimals in your working, and {course.decimals} significant digits in a small number"
+    last = f" A final answer may be rounded to {final.decimals} decimals, if {final.significant} significant digits remain."
+    return f"Keep at least {keep}." + last * (final != course.rounding)
 
 
 def tick_legend(course: Course) -> doc.Note:

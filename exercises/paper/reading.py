@@ -42,6 +42,8 @@ def _part_of(table: Mapping[str, Any], kind: type) -> dict[str, Any]:
 def read_paper(table: Mapping[str, Any], name: str) -> Paper:
     """It opens no file: `files.load` has read them."""
     check_keys(table, [*_keys(Front), *_keys(Course), "course", "question"], name)
+    if isinstance(table.get("question"), dict):
+        raise InputError(f"{name}: begin each question with [[question]], in double brackets.")
     tables = convert(table.get("question", []), tuple[dict[str, Any], ...], f"{name}: [[question]]")
     limits.QUESTIONS.check(len(tables), name)
     if not tables:

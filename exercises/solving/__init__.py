@@ -100,6 +100,8 @@ def problem(
         source, (dataset, left_out) = Path(table.name).name, read_dataset(table, model)
     enter = course.cut_offs.enter if enter is None else enter
     remove = max(enter, course.cut_offs.remove) if remove is None else remove
+    if isinstance(at, str) and "=" not in at and len(names := models.variables(dataset)[1]) == 1:
+        at = {names[0]: at}
     point = assignments(at, "--at", "x1=10,x2=50") if at else None
     analysis = analyse(dataset, point, select, enter, remove, course.alpha if alpha is None else alpha)
     name = file_name(Path(source).stem.replace("summary ", ""))

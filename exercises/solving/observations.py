@@ -39,13 +39,19 @@ def _table(problem: Problem, study: Study) -> Grid:
     rows = sorted(_by_influence(problem)[: 15 if is_long else None])
     columns = [study.fit.design.response.values, found.fitted, found.residuals, found.leverage]
     scaled = [found.studentized_residuals, found.deleted_studentized_residuals, found.cooks_distance]
-    cells: list[list[Cell]] = [[problem.row_numbers[i] for i in rows] if problem.left_out else [i + 1 for i in rows]]
+    cells: list[list[Cell]] = [[i + 1 for i in rows]]
+    if in_file := problem.left_out and problem.row_numbers:
+        cells.append([in_file[i] for i in rows])
     for column in (*columns, *scaled):
         values = [column[i] for i in rows]
         digits = column_cells(study, [value or Fraction(0) for value in values])
         cells.append([UNDEFINED if value is None else cell for value, cell in zip(values, digits, strict=True)])
-    caption = f"The {len(rows)} rows with the largest Cook's distance" * is_long
-    return Grid(["Row", y, yhat, e, h, *SCALED], list(zip(*cells, strict=True)), caption=caption)
+    caption = f"The {len(rows)} observations with the largest Cook's distance" * is_long
+    return Grid(
+        [Symbol("i", "i"), *["Data row"] * bool(in_file), y, yhat, e, h, *SCALED],
+        list(zip(*cells, strict=True)),
+        caption=caption,
+    )
 
 
 def _plots(problem: Problem, study: Study) -> Iterator[Step]:
@@ -58,8 +64,10 @@ def _plots(problem: Problem, study: Study) -> Iterator[Step]:
     )
     seen = diagnose(study.judge)
     yield Say(
-        "{% if seen %}The numbers plainly show {{ seen }}. Look into this before relying on the tests.{% else %}No "
+        "{% if seen %}The numbers plainly show {{ seen }}. Look into this before relying on the tests."
+        "{% if row %} Begin with observation {{ row }}, which has most influence.{% endif %}{% else %}No "
         "curve, funnel, skew or stray point is plain in the numbers, though a small sample can hide one.{% endif %}",
+        row=seen & {"outlier", "influential"} and _by_influence(problem)[0] + 1,
         seen=[words for pattern, words in PATTERNS.items() if pattern in seen],
     )
 
@@ -80,11 +88,6 @@ def steps(problem: Problem, study: Study) -> Iterator[Step]:
             yield Say("{{ why }}", why=why)
     yield from _plots(problem, study)
     row = _by_influence(problem)[0]
-    if (
-        study.fit.k == 1
-        and study.fit.design.intercept
-        and not problem.left_out
-        and found.cooks_distance[row] is not None
-    ):
-        yield Say("Row {{ row }} has the largest Cook's distance.", row=row + 1)
+    if study.fit.k == 1 and study.fit.design.intercept and found.cooks_distance[row] is not None:
+        yield Say("Observation {{ row }} has the largest Cook's distance.", row=row + 1)
         yield from (Work(quantity.at(row + 1)) for quantity in (yhat, e, h, SCALED[0], SCALED[2]))

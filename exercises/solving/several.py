@@ -1,22 +1,24 @@
 """The worked solution by matrices, for any model but one straight line."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from derive.formulas.multiple import R2_adj, se_mean, se_pred
 from derive.formulas.origin import R2_adj as uncentred_R2_adj
 from exercises import diagnostic_plots, plots
+from exercises.fit import Fit
 from exercises.forms.matrices import MOST_WORKED, inverse_of, model_equation
 from exercises.forms.output import anova_table
 from exercises.forms.subsets import everything
 from exercises.inference import as_percent, conclude, fitted_equation
+from exercises.judge import Judge
 from exercises.parts.chapter3 import working
 from exercises.parts.chapter3.b_anova import all_zero
 from exercises.parts.chapter5.working import selection_steps
 from exercises.points import new_point
 from exercises.solving import Problem
 from exercises.solving.summary import digits
-from exercises.steps import Draw, Grid, Say, Step, Work
+from exercises.steps import Cell, Draw, Grid, Say, Step, Work
 from exercises.study import Study
 
 Section = tuple[str, Callable[[Study], Iterable[Step]]]
@@ -97,6 +99,10 @@ def _at_point(study: Study) -> Iterator[Step]:
         yield from working.interval_at_point(study, se, study.course.alpha, Say(subject + " {{ whose }}", whose=whose))
 
 
+def _refitted(model: Sequence[int], j: int, fit: Fit | Judge) -> object:
+    return fit.using(model).b[j]
+
+
 def selection(problem: Problem, study: Study) -> Iterator[Step]:
     found = problem.analysis
     assert found.method
@@ -104,6 +110,12 @@ def selection(problem: Problem, study: Study) -> Iterator[Step]:
         raise ZeroDivisionError("no F ratio can be formed")
     yield Say("A term enters at the {{ a }} level and leaves at {{ b }}.", a=found.enter, b=found.remove)
     yield from selection_steps(study, found.method, found.enter, found.remove)
+    chosen = found.stages[-1].outcome if found.stages else ()
+    rows: list[Sequence[Cell]] = [
+        [column.name, Value(study.measure(f"b{j}_chosen", "", partial(_refitted, chosen, j)))]
+        for j, column in enumerate(study.fit.using(chosen).columns)
+    ]
+    yield from [Grid(["Term", "Estimate"], rows, caption="The chosen model, refitted")] if rows else ()
 
 
 def sections(problem: Problem) -> Iterator[Section]:

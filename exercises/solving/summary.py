@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from derive.evaluate import EXACT
 from exercises.analysis import Analysis
 from exercises.course import Course
 from exercises.rounding import leading_zeros, rounded
@@ -50,10 +51,10 @@ def coefficients(found: Analysis, course: Course) -> doc.Table:
         for column, p, (b, se, t, limits) in zip(found.fit.columns, found.p_values, columns, strict=True)
     ]
     level = digits(100 * (1 - Fraction(str(found.alpha))), course)
-    return table(["Term", "Estimate", "Std. error", "t", "p", f"Lower {level}%", f"Upper {level}%"], rows)
+    return table(["Term", "Estimate", "SE", "t", "p", f"Lower {level}%", f"Upper {level}%"], rows)
 
 
-def _fit(found: Analysis, course: Course) -> Iterator[str]:
+def _fit(found: Analysis, course: Course, from_sums: bool) -> Iterator[str]:
     def shown(value: Number) -> str:
         return digits(value, course)
 
@@ -66,6 +67,15 @@ def _fit(found: Analysis, course: Course) -> Iterator[str]:
         mean, new = (" to ".join(map(shown, it)) for it in (found.mean_response_interval, found.prediction_interval))
         at = ", ".join(f"{name} = {text}" for name, text in found.at.items())
         yield f"At {at} the fit is {shown(found.prediction)}: the mean lies from {mean}, and a new value from {new}."
+        if (found.point_leverage or 0) > max(fit.h) and found.mse and not from_sums:
+            yield "That point lies beyond the data, so this is an extrapolation and the model may not hold there."
+        if (
+            fit.design.response.name.startswith("log(")
+            and found.mse
+            and all(abs(it or 0) < 100 for it in found.prediction_interval)
+        ):
+            centre, *ends = (shown(EXACT["exp"](it)) for it in (found.prediction, *found.prediction_interval))
+            yield f"On the original scale the median there is {centre}, and a new value lies from {' to '.join(ends)}."
     if found.unconfirmed:
         names = ", ".join(name.replace("_", " ") for name in found.unconfirmed)
         yield f"These are exact, but the data are too extreme for floating point to confirm them: {names}."
@@ -82,7 +92,10 @@ def reasons(problem: Problem) -> list[str]:
 
 def results(problem: Problem) -> Iterator[doc.Block]:
     yield coefficients(problem.analysis, problem.course)
-    yield from (doc.Paragraph((line,)) for line in (*_fit(problem.analysis, problem.course), *reasons(problem)))
+    yield from (
+        doc.Paragraph((line,))
+        for line in (*_fit(problem.analysis, problem.course, problem.from_sums), *reasons(problem))
+    )
 
 
 def summary(problem: Problem) -> doc.Document:

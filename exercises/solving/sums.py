@@ -37,7 +37,9 @@ def _corrected(typed: Mapping[str, str]) -> tuple[Fraction, ...]:
     if sums.keys() == set(CORRECTED):
         return tuple(sums[name] for name in CORRECTED)
     if sums.keys() != set(TOTALS) or not sums["n"]:
-        raise InputError("--sums needs n, x, y, xx, yy and xy, or else n, xbar, ybar, SSx, SSy and SSxy.")
+        missing = min(([name for name in names if name not in sums] for names in (TOTALS, CORRECTED)), key=len)
+        lack = f" It lacks {', '.join(missing)}." * bool(missing)
+        raise InputError(f"--sums needs n, x, y, xx, yy and xy, or else n, xbar, ybar, SSx, SSy and SSxy.{lack}")
     n, x, y, xx, yy, xy = (sums[name] for name in TOTALS)
     return n, x / n, y / n, xx - x * x / n, yy - y * y / n, xy - x * y / n
 

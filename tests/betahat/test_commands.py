@@ -82,6 +82,7 @@ def test_a_selection_is_worked_step_by_step(cases):
     text = text_of(betahat.solve(cases / "classic" / "cement.csv", select="stepwise", enter=0.1, remove=0.1))
     assert "22.7985" in text
     assert "so remove x₄" in text
+    assert "52.5773" in text  # the intercept of Hald's model in x1 and x2
 
 
 def test_a_long_table_with_a_factor_gets_a_short_memo():
@@ -194,3 +195,17 @@ def test_results_show_as_mathematics_in_a_notebook():
     ):
         assert "<math" in result._repr_html_()
         assert "object at" not in repr(result)
+
+
+def test_a_solution_numbers_its_observations_one_way_and_warns_of_extrapolation():
+    columns = {"y": [3, None, 4, 8, 9, 13, 30], "x": [1, 2, 3, 4, 5, 6, 7]}
+    text = text_of(betahat.solve(columns, at="50"))
+    assert "Observation 6 has the largest" in text
+    assert "6 7 30" in text
+    assert "beyond the data" in text
+    assert "beyond the data" not in text_of(betahat.solve(columns, at="4"))
+
+
+def test_a_logged_response_is_also_given_on_its_own_scale():
+    solution = betahat.solve({"y": [3, 4, 8, 9, 13, 30], "x": [1, 3, 4, 5, 6, 7]}, "log(y) ~ x", at="x=4")
+    assert f"median there is {np.exp(solution['prediction']):.4f}" in text_of(solution)

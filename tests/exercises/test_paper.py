@@ -47,6 +47,8 @@ def pages(version):
         ("[[question]]\ndata = { n = 8 }", '"parts" is missing'),
         ("symbols = { b1 = '\\write18' }\n" + FIT, "symbols.b1"),
         ('title = "T"', r"no \[\[question\]\]"),
+        ('[question]\nparts = ["fit-line"]', "double brackets"),
+        ('[[question]]\ntext = "Find $\\beta_1$."\nmarks = 1', "single quotes"),
         ("title = T", "not valid TOML"),
     ],
 )
@@ -96,6 +98,12 @@ def test_a_course_drives_sheet_memo_proof_and_formula_sheet():
     assert set(re.findall(r"\d+\.\d+", sheet + memo)) == {"1.1", "1.2", "2.1"}
 
 
+def test_a_notation_reaches_inside_other_symbols():
+    _, memo = pages(variant(["slope-test", "intercept-interval"], course={"notation": "kutner"}))
+    assert "se(b₁)" in memo
+    assert "β̂" not in memo
+
+
 def test_the_formula_sheet_leaves_out_what_is_to_be_derived():
     def formula_sheet(proof):
         text = f'kind = "exam"\n[[question]]\nparts = ["error-variance"]\n[[question]]\nprove = "{proof}"'
@@ -119,7 +127,8 @@ def test_a_price_in_dollars_stays_text():
     assert "From $5 to $6, find x²." in to_text(sheet)
 
 
-def test_a_redrawn_question_changes_no_other():
+def test_a_redrawn_question_changes_the_version_code_and_no_other_question():
+    assert version(FIT).code != version(FIT + "redraw = 1").code
     first, second = (stored(version(FIT + redraw + FIT))["questions"] for redraw in ("", "redraw = 1\n"))
     assert first[0]["data"] != second[0]["data"]
     assert first[1] == second[1]
