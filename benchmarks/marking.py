@@ -1,7 +1,7 @@
-"""Simulated students on every question type, and the time that marking and export take.
+"""Simulated students on every question type, and the time that marking takes. benchmarks.peer times the export.
 
 python -m benchmarks.marking students [--variants 1000] [ID ...]
-python -m benchmarks.marking speed [--scripts 300] [--peer moodle.R]
+python -m benchmarks.marking speed [--scripts 300]
 """
 
 import argparse
@@ -107,15 +107,9 @@ def timed(title: str, *command: object) -> None:
     print(f"{title}: {statistics.median(times):.2f} s, the whole command, median of 3")
 
 
-def speed(scripts: int, peer: Path | None) -> int:
-    """`peer` is an R script that writes N variants of the same paper to a folder with R/exams."""
+def speed(scripts: int) -> int:
     with tempfile.TemporaryDirectory() as name:
         folder, dice = Path(name), Random(1)
-        (paper := folder / "paper.toml").write_text(PAPER)
-        options = ("--variants", 30, "--format", "moodle", "--out", folder / "moodle")
-        timed("30 variants to Moodle", *BETAHAT, "build", paper, *options)
-        if peer:
-            timed("The same by R/exams", "Rscript", peer, 30, folder / "moodle")
         sitting = Sitting(read_paper(tomllib.loads(PAPER), "paper.toml"), "1")
         versions = [sitting.variant(Enrolled(str(i + 1))) for i in range(scripts)]
         rows = []
@@ -144,9 +138,8 @@ def main() -> int:
     parser.add_argument("ids", nargs="*")
     parser.add_argument("--variants", type=int, default=1000)
     parser.add_argument("--scripts", type=int, default=300)
-    parser.add_argument("--peer", type=Path)
     args = parser.parse_intermixed_args()
-    return students(args.variants, args.ids) if args.job == "students" else speed(args.scripts, args.peer)
+    return students(args.variants, args.ids) if args.job == "students" else speed(args.scripts)
 
 
 if __name__ == "__main__":

@@ -46,6 +46,7 @@ def _inert(html: str) -> str:
     return "".join(piece if i % 2 else _ACTIVE.sub("\\g<0>&#8288;", piece) for i, piece in enumerate(pieces))
 
 
+@lru_cache(maxsize=4096)
 def mathjax(math: doc.Math, display: bool) -> str:
     """Always in line, so that a chain's left side and unit stay beside it."""
     pieces = re.split(r"(\\text[a-z]*\{(?:\\.|\{\}|[^{}])*\})", math.tex)
