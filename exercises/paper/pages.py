@@ -20,8 +20,8 @@ MINUTES_A_MARK = 1.8
 def rounding_rule(course: Course) -> str:
     final = course.final_rounding
     keep = f"{course.decimals} decimals in your working, and {course.decimals} significant digits in a small number"
-    last = f" A final answer may be rounded to {final.decimals} decimals, if {final.significant} significant digits remain."
-    return f"Keep at least {keep}." + last * (final != course.rounding)
+    last = f"may be rounded to {final.decimals} decimals, if {final.significant} significant digits remain"
+    return f"Keep at least {keep}." + f" A final answer {last}." * (final != course.rounding)
 
 
 def tick_legend(course: Course) -> doc.Note:

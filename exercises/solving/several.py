@@ -18,7 +18,7 @@ from exercises.parts.chapter5.working import selection_steps
 from exercises.points import new_point
 from exercises.solving import Problem
 from exercises.solving.summary import digits
-from exercises.steps import Cell, Draw, Grid, Say, Step, Work
+from exercises.steps import Cell, Draw, Grid, Say, Step, Value, Work
 from exercises.study import Study
 
 Section = tuple[str, Callable[[Study], Iterable[Step]]]
