@@ -119,7 +119,7 @@ def test_parts_that_clash_leave_the_paper_as_it_was(client):
         ("/check", {"text": "x = x", "goal": "nothing"}, "no result called"),
         ("/solve", {"cells": "y,x\n" + "1,2\n" * 2001}, "2,000 rows"),
         ("/solve", {"cells": "1" * limits.REQUEST_BYTES}, "2 MB"),
-        ("/solve", {"cells": "y,x\n1,2\n2,4\n4,5", "at": "3"}, "“Predict at” takes"),
+        ("/solve", {"cells": "y,x\n1,2\n2,4\n4,5", "at": "x=1,x=2"}, "“Predict at” takes"),
         ("/solve", {"cells": "y,x\n1,2\n2,4\n4,5", "alpha": "five"}, "such as 0.05"),
         ("/solve", {}, "Paste cells"),
         ("/paper", {"action": "build", "paper": QUESTION, "format": "tex", "versions": "401"}, "400 students"),
