@@ -5,15 +5,35 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
-from typing import Self, TypeAlias
+from functools import cached_property, lru_cache, wraps
+from typing import Self, TypeAlias, TypeVar, TypeVarTuple
 
 Index: TypeAlias = str | int | None  # a running letter, a row (0 is the new point), or none
 Operand: TypeAlias = "Term | int | Fraction"
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
+_MOST_REMEMBERED = 8192
+
+
+def remembered(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
+    """Cached by the identity of its arguments, since Terms that are equal may be spelt differently."""
+    results: dict[tuple[int, ...], tuple[Result, object]] = {}
+
+    @wraps(function)
+    def recall(*args: *Arguments) -> Result:
+        if (entry := results.get(key := tuple(map(id, args)))) is None:
+            if len(results) >= _MOST_REMEMBERED:
+                results.clear()
+            entry = results[key] = function(*args), args  # kept alive, so that nothing else takes their ids
+        return entry[0]
+
+    return recall
 
 
 class Term:
     """Python's operators build the tree; nothing is ever simplified."""
+
+    known_as = ""  # its name, once `name_of` has been asked for it
 
     def __add__(self, other: Operand) -> Op:
         return op("+", self, other)
@@ -73,9 +93,9 @@ class Symbol(Term):
     def __hash__(self) -> int:
         return hash(self.name) ^ hash(self.index)
 
-    def at(self, index: Index) -> Self:
+    def at(self, index: Index) -> Symbol:
         """The same thing for another observation."""
-        return type(self)(self.name, self.tex, index, self.shape)
+        return symbol(self.name, self.tex, index, self.shape)
 
 
 @dataclass(frozen=True)
@@ -103,13 +123,13 @@ class Op(Term):
 
     op: str
     args: tuple[Term, ...]
+    _hash = 0
 
     def __hash__(self) -> int:
         """Worked out once, as a tree is looked up far more often than it is built."""
-        try:
-            return self._hash  # type: ignore[attr-defined, no-any-return]
-        except AttributeError:
-            return vars(self).setdefault("_hash", hash((self.op, self.args)))  # type: ignore[no-any-return]
+        if not self._hash:
+            object.__setattr__(self, "_hash", hash((self.op, self.args)))
+        return self._hash
 
     def __reduce__(self) -> tuple[type[Op], tuple[str, tuple[Term, ...]]]:
         return Op, (self.op, self.args)  # without the hash, which differs between processes
@@ -130,6 +150,13 @@ def _number(value: int | Fraction) -> Num:
     return Num(Fraction(value))
 
 
+@lru_cache(maxsize=4096)
+def symbol(name: str, tex: str, index: Index = None, shape: tuple[str, str] | None = None) -> Symbol:
+    """The same object each time, so that what is `remembered` of it holds for every student."""
+    return Symbol(name, tex, index, shape)
+
+
+@remembered
 def op(name: str, *args: Operand) -> Op:
     return Op(name, tuple(map(term, args)))
 

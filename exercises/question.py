@@ -102,7 +102,7 @@ def work(
                 _restart_at(worked, plan, sheet.asked)
         if sheet.leaks <= withheld:
             return WorkedQuestion(plan.number, study, sheet.parts[0], tuple(sheet.parts[1:]))
-        withheld |= sheet.leaks
+        withheld = study.withheld | sheet.leaks
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from math import erfc, sqrt
+from sys import intern
 from types import ModuleType
 from typing import Any, Literal, SupportsFloat, TypeVar
 
@@ -14,7 +15,7 @@ from derive import formulas
 from derive.evaluate import evaluate
 from derive.formulas import diagnostics, multiple, origin, simple
 from derive.printing import name_of, plain
-from derive.term import Op, Quantity, Symbol, Term, define
+from derive.term import Op, Quantity, Symbol, Term, define, remembered, symbol
 from exercises.choices import Choices
 from exercises.course import Course
 from exercises.distributions import TABLE_DECIMALS, Family, quantile, upper_tail
@@ -30,6 +31,7 @@ from exercises.story import Story
 
 Named = TypeVar("Named", bound=Symbol)
 LookUp = tuple[Family | Literal["Phi"], float, tuple[int, ...]]  # the table, the area to the right, and the df
+_quantity: Callable[[str, str, Term], Quantity] = remembered(define)
 
 
 @dataclass
@@ -104,6 +106,10 @@ class Study:
     def hides(self, term: Term) -> bool:
         return name_of(term) in self.withheld
 
+    def withhold(self, *terms: Term) -> None:
+        """Blanks for what a part is about to ask for. They would be found anyway, but by working the question twice."""
+        self.withheld |= set(map(name_of, terms))
+
     def require(self, condition: object, otherwise: str) -> None:
         """Have the data drawn again unless this holds. Data that are fixed must be made the best of."""
         if not condition and not self.sample.fixed:
@@ -111,24 +117,24 @@ class Study:
 
     def define(self, name: str, tex: str, formula: Term, check: SupportsFloat) -> Quantity:
         """A quantity that is not in the book, with its value by another route, from `judge`."""
-        return self._register(define(name, tex, formula), float(check))
+        return self._register(_quantity(intern(name), intern(tex), formula), float(check))
 
     def measure(self, name: str, tex: str, of: Callable[[Any], Any], in_full: bool = False) -> Symbol:
         """A statistic with no formula in the memo. Both judges are asked `of`, as in `lambda fit: fit.C[1][1]`."""
         value = Fraction(of(self.fit))
-        symbol = self._register(Symbol(name, tex), float(of(self.judge)), value)
-        self._confirm(symbol.name, value, self._checks[symbol.name])
-        self.values.setdefault(symbol.name, value)
+        own = self._register(symbol(name, tex), float(of(self.judge)), value)
+        self._confirm(own.name, value, self._checks[own.name])
+        self.values.setdefault(own.name, value)
         if in_full:
-            self._in_full.add(symbol.name)
-        return symbol
+            self._in_full.add(own.name)
+        return own
 
     def let(self, name: str, tex: str, value: Fraction | int) -> Symbol:
         """A number that the question itself lays down, and must print."""
-        symbol = self._register(Symbol(name, tex), float(value), Fraction(value))
-        self.values[symbol.name], self.known[symbol.name] = Fraction(value), point(value)
-        self._in_full.add(symbol.name)
-        return symbol
+        own = self._register(symbol(name, tex), float(value), Fraction(value))
+        self.values[own.name], self.known[own.name] = Fraction(value), point(value)
+        self._in_full.add(own.name)
+        return own
 
     def critical(self, family: Family, area: float, *df: int) -> Symbol:
         """The value with this area to its right, as the paper's table prints it."""
@@ -143,22 +149,22 @@ class Study:
         degrees = f";{','.join(map(str, df))}" if df else ""
         label = named.replace(".", "{,}") if self.course.spelling.decimal_mark == "," else named
         tex = {"chi2": r"\chi^2"}.get(family, family) + f"({label}{degrees.replace(';', '; ').replace(',', ', ')})"
-        symbol = Symbol(f"{family}({named}{degrees})", tex)
-        self.values[symbol.name], self._checks[symbol.name] = value, float(value)
-        self.known[symbol.name] = hull([point(value), point(exact)])  # software is as good as the table
-        self.look_ups[symbol.name] = (family, area, df)
+        own = symbol(f"{family}({named}{degrees})", tex)
+        self.values[own.name], self._checks[own.name] = value, float(value)
+        self.known[own.name] = hull([point(value), point(exact)])  # software is as good as the table
+        self.look_ups[own.name] = (family, area, df)
         if self.course.tables:
-            self._places[symbol.name] = TABLE_DECIMALS[family]
-        return symbol
+            self._places[own.name] = TABLE_DECIMALS[family]
+        return own
 
     def normal_area(self, z: Fraction) -> Symbol:
         """Φ(z), as the paper's table prints it."""
         area = upper_tail("z", -float(z))
         self._confirm("Φ", Fraction(area), erfc(-float(z) / sqrt(2)) / 2)
-        symbol = self.let("Phi", r"\Phi(z)", rounded(Fraction(area), 4).value)
-        self.known[symbol.name] = hull([point(self[symbol]), point(area)])
-        self.look_ups[symbol.name], self._places[symbol.name] = ("Phi", area, ()), 4
-        return symbol
+        own = self.let("Phi", r"\Phi(z)", rounded(Fraction(area), 4).value)
+        self.known[own.name] = hull([point(self[own]), point(area)])
+        self.look_ups[own.name], self._places[own.name] = ("Phi", area, ()), 4
+        return own
 
     def table_value(self, family: Family, area: float, *df: int) -> Fraction:
         exact = Fraction(quantile(family, area, *df))
@@ -173,14 +179,14 @@ class Study:
             self._places[name] = max(self.course.rounding.places(value), (in_full and exact_decimals(value)) or 0)
         return self._places[name]
 
-    def _register(self, symbol: Named, check: float, value: Fraction | None = None) -> Named:
+    def _register(self, named: Named, check: float, value: Fraction | None = None) -> Named:
         """Two things that a question calls by one name are told apart by a prime."""
-        name = symbol.name
+        name = named.name
         while name in self._defined and (
-            self._defined[name] != replace(symbol, name=name) or value not in (None, self.values.get(name))
+            self._defined[name] != replace(named, name=name) or value not in (None, self.values.get(name))
         ):
             name += "'"
-        own = symbol if name == symbol.name else replace(symbol, name=name)
+        own = named if name == named.name else replace(named, name=name)
         self._defined[name], self._checks[name] = own, check
         return own
 

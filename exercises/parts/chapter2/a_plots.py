@@ -41,6 +41,7 @@ def residual_plot(study: Study, against: Literal["x", "fitted"] = "x") -> Iterat
             across=across,
         )
         rows: list[list[Cell]] = [[i, Value(across.at(i)), Value(e.at(i))] for i in range(1, study.fit.n + 1)]
+        study.withhold(*map(e.at, missing))
         yield OnSheet(folded([Symbol("i", "i"), across, e], rows))
         study.shown.add("column e")
         for turn, row in enumerate(missing, 1):
