@@ -46,8 +46,10 @@ EXACT: Arithmetic = {
 def evaluate(node: Term, look_up: Callable[[Term], Number], arithmetic: Arithmetic = EXACT) -> Number:
     """`look_up` gives the value of each of the formula's `operands`."""
     value: Number
-    if isinstance(node, Op) and node.op != "sum":
-        value = arithmetic[node.op](*[evaluate(arg, look_up, arithmetic) for arg in node.args])
-    else:
+    if not isinstance(node, Op) or node.op == "sum":
         value = arithmetic["number"](node.value) if isinstance(node, Num) else look_up(node)
+    elif len(args := node.args) == 2:  # as most are, and far quicker than by way of a list
+        value = arithmetic[node.op](evaluate(args[0], look_up, arithmetic), evaluate(args[1], look_up, arithmetic))
+    else:
+        value = arithmetic[node.op](*[evaluate(arg, look_up, arithmetic) for arg in args])
     return value

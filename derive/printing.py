@@ -1,14 +1,14 @@
 """One printer for every spelling of a Term. It adds brackets, and never reorders."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
+from typing import NamedTuple
 
 from derive.notation import DEFAULT, Notation
 from derive.spelling import superscript, to_unicode
-from derive.term import RELATIONS, Num, Op, Symbol, Term, is_op
+from derive.term import RELATIONS, Num, Op, Symbol, Term, is_op, operands, remembered, substitute
 
 RELATION, SUM, PRODUCT, POWER, ATOM = range(5)
 
@@ -56,8 +56,12 @@ LATEX = Dialect(
 _TALL = re.compile(r"\\frac|\\sum|\\begin")
 
 
+def _point(dialect: Dialect, notation: Notation) -> str:
+    return "{,}" if notation.decimal_mark == "," and dialect is LATEX else "."
+
+
 def _is_negative(node: Term) -> bool:
-    return is_op(node, "neg") or (isinstance(node, Num) and node.value < 0)
+    return is_op(node, "neg") or (isinstance(node, Num) and node.value.numerator < 0)
 
 
 def _edge(node: Term, side: int) -> Term:
@@ -69,6 +73,7 @@ def _edge(node: Term, side: int) -> Term:
 class Printer:
     dialect: Dialect
     notation: Notation
+    printed: dict[int, tuple[Op, str]] = field(default_factory=dict)  # a part is often tried with brackets and without
 
     def __call__(self, node: Term) -> str:
         if isinstance(node, Symbol):
@@ -76,6 +81,11 @@ class Printer:
         if isinstance(node, Num):
             return self.number(node)
         assert isinstance(node, Op)
+        if id(node) not in self.printed:
+            self.printed[id(node)] = node, self.operation(node)
+        return self.printed[id(node)][1]
+
+    def operation(self, node: Op) -> str:
         forms, args = self.dialect.forms, node.args
         match node.op:
             case "+" | "-":
@@ -114,7 +124,7 @@ class Printer:
             sign = self.dialect.forms["minus"] if node.value < 0 else ""
             return sign + self.quotient(*(Num(Fraction(abs(part))) for part in node.value.as_integer_ratio()))
         digits = (node.text or str(node.value)).replace("-", self.dialect.forms["minus"])
-        return digits.replace(".", "{,}") if self.notation.decimal_mark == "," and self.dialect is LATEX else digits
+        return digits.replace(".", _point(self.dialect, self.notation))
 
     def binding(self, node: Term) -> int:
         if _is_negative(node):
@@ -247,26 +257,55 @@ def _latex_joint(first: str, second: str, after_fraction: bool) -> str:
     return r"\, " if named or second.startswith(r"\mathit") else " "
 
 
-def latex(node: Term, notation: Notation = DEFAULT) -> str:
-    return Printer(LATEX, notation)(node)
+class Filled(NamedTuple):
+    """A formula with a rounded number in the place of each of its `operands`."""
+
+    formula: Term
+    numbers: Sequence[Num]
+
+
+@remembered
+def _printed(node: Term, dialect: Dialect, notation: Notation) -> str:
+    return Printer(dialect, notation)(node)
+
+
+@remembered
+def _around_numbers(formula: Term, dialect: Dialect, notation: Notation, *negative: bool) -> str:
+    """A format for the numbers' digits. Only their signs bear on brackets, so a class shares a few of these."""
+    stand_ins = [Num(Fraction(-1 if sign else 1), "-" * sign + f"0@{i}@0") for i, sign in enumerate(negative)]
+    text = Printer(dialect, notation)(substitute(formula, dict(zip(operands(formula), stand_ins, strict=True))))
+    return re.sub(r"0@(\d+)@0", r"{\1}", text.replace("{", "{{").replace("}", "}}"))
+
+
+def _spelt(node: Term | Filled, dialect: Dialect, notation: Notation) -> str:
+    if isinstance(node, Num):
+        return Printer(dialect, notation).number(node)
+    if isinstance(node, Term):
+        return _printed(node, dialect, notation)
+    form = _around_numbers(node.formula, dialect, notation, *[number.text[0] == "-" for number in node.numbers])
+    point = _point(dialect, notation)
+    return form.format(*[number.text.removeprefix("-").replace(".", point) for number in node.numbers])
+
+
+def latex(node: Term | Filled, notation: Notation = DEFAULT) -> str:
+    return _spelt(node, LATEX, notation)
 
 
 def unicode(node: Term, notation: Notation = DEFAULT) -> str:
-    return Printer(UNICODE, notation)(node)
+    return _spelt(node, UNICODE, notation)
 
 
-def plain(node: Term) -> str:
+def plain(node: Term | Filled) -> str:
     """As a student types it. Of a line of numbers, this is what goes into a calculator."""
-    return Printer(PLAIN, DEFAULT)(node)
-
-
-@lru_cache(maxsize=4096)
-def _plain_total(node: Term) -> str:
-    return plain(node).replace("_i", "")
+    return _spelt(node, PLAIN, DEFAULT)
 
 
 def name_of(node: Term) -> str:
     """What an operand is known by, whichever formula it stands in: b1, e_6, sum(x^2)."""
-    if isinstance(node, Symbol):
-        return node.name if node.index is None else _plain_letter(node, DEFAULT)
-    return _plain_total(node)
+    if not node.known_as:
+        if isinstance(node, Symbol):
+            name = node.name if node.index is None else _plain_letter(node, DEFAULT)
+        else:
+            name = plain(node).replace("_i", "")
+        object.__setattr__(node, "known_as", name)
+    return node.known_as

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from derive.printing import Filled
 from derive.term import Num, Term
 from exercises.spans import Span
 from exercises.steps import Decide, Exhibit, OnSheet
 
 
-@dataclass(frozen=True)
-class Slipped:
+class Slipped(NamedTuple):
     id: str
     cause: str
     formula: Term
@@ -27,7 +27,7 @@ class Calculation:
     ticks: tuple[str, ...]
     field: str  # empty where it earns no mark
     formula: Term | None = None  # None where it is read off
-    numbers: Term | None = None
+    numbers: Filled | None = None
     routes: tuple[Term, ...] = ()  # every formula that earns full marks, the memo's first
     slips: tuple[Slipped, ...] = ()
     unit: str = ""
@@ -46,12 +46,9 @@ Item: TypeAlias = Exhibit | OnSheet | Calculation | Decision
 
 
 def marks_of(item: Item) -> int:
-    match item:
-        case Calculation():
-            return len(item.ticks)
-        case Decision():
-            return item.step.marks
-    return getattr(item, "marks", 0)
+    if isinstance(item, Calculation):
+        return len(item.ticks)
+    return item.step.marks if isinstance(item, Decision) else getattr(item, "marks", 0)
 
 
 @dataclass
@@ -69,4 +66,4 @@ class WorkedPart:
 
     @property
     def answers(self) -> list[Calculation | Decision]:
-        return [item for item in self.items if isinstance(item, Calculation | Decision) and item.field]
+        return [item for item in self.items if isinstance(item, (Calculation, Decision)) and item.field]

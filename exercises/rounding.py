@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from derive.term import Num
 
@@ -9,9 +10,8 @@ from derive.term import Num
 _NEAR = 10**28
 
 
-def _units(value: Fraction, scale: int) -> tuple[int, bool]:
+def _units(top: int, bottom: int, scale: int) -> tuple[int, bool]:
     """The rounded value in units of its last place, and whether nothing was lost."""
-    top, bottom = value.as_integer_ratio()
     units, rest = divmod(abs(top) * scale, bottom)
     if not rest:
         return -units if top < 0 else units, True
@@ -22,29 +22,33 @@ def _units(value: Fraction, scale: int) -> tuple[int, bool]:
 
 def rounded(value: Fraction, decimals: int, pad: bool = False) -> Num:
     """With its digits. Trailing zeros are kept where they tell of rounding, or to `pad` a column."""
-    units, exact = _units(value, scale := 10**decimals)
+    return _rounded(*value.as_integer_ratio(), decimals, pad)
+
+
+@lru_cache(maxsize=2048)  # a result is printed again in each line that uses it
+def _rounded(top: int, bottom: int, decimals: int, pad: bool) -> Num:
+    units, exact = _units(top, bottom, scale := 10**decimals)
     digits = str(abs(units)).rjust(decimals + 1, "0")
     text = f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals else digits
     if exact and decimals and not pad:
         text = text.rstrip("0").rstrip(".")
-    is_same = exact and value.denominator <= scale
-    return Num(value if is_same else Fraction(units, scale), "-" + text if units < 0 else text)
+    return Num(Fraction(units, scale), "-" + text if units < 0 else text)
 
 
 def is_exact(value: Fraction, decimals: int) -> bool:
-    return _units(value, 10**decimals)[1]
+    return _units(*value.as_integer_ratio(), 10**decimals)[1]
 
 
 def exact_decimals(value: Fraction, most: int = 12) -> int | None:
     """How many decimals write the value in full, unless that is more than `most`."""
-    units, exact = _units(value, 10**most)
+    units, exact = _units(*value.as_integer_ratio(), 10**most)
     return len(str(abs(units)).rjust(most, "0")[-most:].rstrip("0")) if exact else None
 
 
 def leading_zeros(value: Fraction) -> int:
     """The zeros between the point and the first digit; minus the number of whole digits from 1 up."""
-    top, bottom = abs(value.numerator), value.denominator
-    if top >= bottom:
+    top, bottom = value.as_integer_ratio()
+    if (top := abs(top)) >= bottom:
         return -len(str(top // bottom))
     return len(str((bottom - 1) // top)) - 1 if top else 0
 

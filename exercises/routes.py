@@ -16,6 +16,7 @@ def is_datum(node: Term) -> bool:
     return isinstance(node, Symbol) and node.index is not None and node.name.rstrip("0123456789") in ("x", "y")
 
 
+@lru_cache(maxsize=4096)
 def is_column_total(node: Term) -> bool:
     """Whether it is a sum that a working table makes from the raw data alone."""
     return isinstance(node, Op) and is_op(node, "sum") and all(map(is_datum, operands(node.args[0])))

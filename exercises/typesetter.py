@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from string import ascii_lowercase
 
 from derive.notation import Notation
-from derive.printing import latex, name_of
+from derive.printing import Filled, latex, name_of
 from derive.term import Num, Symbol, Term, is_op, operands, substitute
 from exercises.prose import BOOK, compose, listed
 from exercises.rounding import rounded
@@ -16,6 +16,12 @@ from exercises.steps import Cell, Value, Words
 from exercises.story import Variable
 from exercises.study import Study
 from render.document import Math, Rich
+
+
+@lru_cache(maxsize=16)
+def _spelling(notation: Notation, is_line: bool) -> Notation:
+    """One object for a class, so that each formula is printed once."""
+    return replace(notation, symbols=(("R2", "r^2"), *notation.symbols)) if is_line else notation
 
 
 @dataclass
@@ -27,9 +33,7 @@ class Typesetter:
 
     @cached_property
     def notation(self) -> Notation:
-        notation = self.study.course.spelling
-        is_line = self.study.fit.k == 1 and self.study.fit.design.intercept
-        return replace(notation, symbols=(("R2", "r^2"), *notation.symbols)) if is_line else notation
+        return _spelling(self.study.course.spelling, self.study.fit.k == 1 and self.study.fit.design.intercept)
 
     @cached_property
     def names(self) -> dict[str, object]:
@@ -38,7 +42,7 @@ class Typesetter:
         words = {"case": story.case, "cases": story.cases, "comma": comma, "fit": self.study.fit}
         return {**BOOK, "response": response, "predictor": predictors[0], "predictors": predictors, **words}
 
-    def tex(self, term: Term) -> str:
+    def tex(self, term: Term | Filled) -> str:
         return latex(term, self.notation)
 
     def words(self, text: str, names: dict[str, object]) -> Rich:
@@ -48,35 +52,37 @@ class Typesetter:
         match content:
             case str():
                 return (content,)
+            case Num() if content.text:
+                return (self.digits(content),)
+            case Term():
+                return (Math(self.tex(content)),)
             case Words():
                 return self.words(content.text, content.names)
             case Variable():
                 return (Math(self.tex(letter(content.name))) if content.is_letter else content.name,)
             case Value() if content.leaving is None and not is_op(content.term, "matrix"):
                 return (self.blank(content) or self.digits(self.number(content)) + with_space(content.unit),)
-            case Num() | int() | float() | Fraction() if (number := self.plain_number(content)).text:
-                return (self.digits(number),)
             case list() | tuple():
                 return listed([self.as_text(item) for item in content])
+            case int() | float() | Fraction():
+                return (self.digits(self.plain_number(content)),)
         return (Math(self.as_math(content)),)
 
     def as_math(self, content: object) -> str:
         match content:
             case Value():
                 return rf"\text{{{blank}}}" if (blank := self.blank(content)) else self.tex(self.filled(content))
-            case int() | float() | Fraction():
-                return self.tex(self.plain_number(content))
             case Term():
                 return self.tex(content)
+            case int() | float() | Fraction():
+                return self.tex(self.plain_number(content))
             case Math():
                 return content.tex
             case list() | tuple():
                 return ", ".join(map(self.as_math, content))
         raise TypeError(f"{content!r} cannot stand in mathematics")
 
-    def plain_number(self, number: Num | float | Fraction) -> Num:
-        if isinstance(number, Num):
-            return number
+    def plain_number(self, number: float | Fraction) -> Num:
         exact = Fraction(repr(number)) if isinstance(number, float) else Fraction(number)
         return self.study.course.rounding(exact)
 

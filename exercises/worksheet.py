@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import isfinite
 
-from derive.printing import name_of
+from derive.printing import Filled, name_of
 from derive.term import Abs, Ge, Gt, Le, Lt, Num, Op, Symbol, Term, is_op, op, operands
 from exercises import routes
 from exercises.allowance import allowed, held, open_routes, telling_slips
@@ -59,7 +59,7 @@ class Worksheet:
 
     def show(self, step: OnSheet) -> None:
         for value in values_in(step.exhibit):
-            if value.leaving is not None or is_op(value.term, "matrix", "sum") or isinstance(value.term, Symbol):
+            if isinstance(value.term, Symbol) or value.leaving is not None or is_op(value.term, "matrix", "sum"):
                 for operand in operands(value.term):
                     if operand not in (value.leaving or ()) and not self.study.hides(operand):
                         self.give(operand, {name_of(operand)}, value.decimals)
@@ -170,7 +170,7 @@ class Worksheet:
         ticks: tuple[str, ...],
         label: str,
         formula: Term | None = None,
-        numbers: Term | None = None,
+        numbers: Filled | None = None,
         ways: tuple[Term, ...] = (),
     ) -> None:
         """Enter a result that is now known, with its range and slips. A student's wrong value takes its place."""

@@ -1,8 +1,8 @@
 """A question's marking scheme as plain data: how each answer comes from earlier ones, rightly or by a slip."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import astuple
+from functools import lru_cache
 from math import isfinite
 
 from derive.printing import name_of
@@ -11,7 +11,7 @@ from exercises.key.file import Record
 from exercises.prompts import options, prompts
 from exercises.question import WorkedQuestion
 from exercises.results import Calculation, Decision
-from exercises.routes import routes
+from exercises.routes import Book, routes
 from exercises.spans import loosened, point
 from exercises.study import Study
 from exercises.typesetter import Typesetter
@@ -30,7 +30,7 @@ _POSSIBLE = {
 def scheme(question: WorkedQuestion) -> Record:
     """`known` has, for each name that the steps use, all that right work may hold for it."""
     study, setter = question.study, Typesetter(question.study)
-    items = [item for part in question.parts for item in part.items if isinstance(item, Calculation | Decision)]
+    items = [item for part in question.parts for item in part.items if isinstance(item, (Calculation, Decision))]
     upper_limits = {it.step.limit for it in items if isinstance(it, Decision) and it.step.tail == "upper"}
     steps = [
         _decision(item, setter) if isinstance(item, Decision) else _calculation(item, setter, upper_limits)
@@ -62,6 +62,7 @@ def _span(study: Study, operand: Term) -> float | list[float]:
     return span.low if span.low == span.high else list(span)
 
 
+@lru_cache(maxsize=4096)
 def _formula(term: Term) -> object:
     """A number, a name, or an operation and its arguments in a list."""
     if isinstance(term, Num):
@@ -81,26 +82,33 @@ def _calculation(item: Calculation, setter: Typesetter, upper_limits: set[Term])
         "unit": item.unit,
         "routes": list(map(_formula, item.routes)),
         "slips": [{"id": slip.id, "cause": slip.cause, "formula": _formula(slip.formula)} for slip in item.slips],
-        "implies": dict(_implied(item, study)),
+        "implies": item.formula and _implied(name, item.formula, study.book),
         "possible": _possible(item, study),
         "unsigned": is_symmetric and item.quantity not in upper_limits,
     }
     return {key: value for key, value in step.items() if value}
 
 
-def _implied(item: Calculation, study: Study) -> Iterator[tuple[str, object]]:
+@lru_cache(maxsize=4096)
+def _implied(name: str, formula: Term, book: Book) -> dict[str, object]:
     """What it can stand in for: one who has found s may use s² wherever the memo has MSE."""
-    for operand in operands(item.formula) if item.formula else ():
-        for route in routes(operand, study.book):
-            if list(map(name_of, operands(route))) == [name_of(item.quantity)] and name_of(route) != name_of(operand):
-                yield name_of(operand), _formula(route)
+    return {
+        name_of(operand): _formula(route)
+        for operand in operands(formula)
+        for route in routes(operand, book)
+        if list(map(name_of, operands(route))) == [name] and name_of(route) != name_of(operand)
+    }
+
+
+@lru_cache(maxsize=4096)
+def _bounds(name: str) -> list[tuple[int | None, int | None]]:
+    return [bounds for pattern, bounds in _POSSIBLE.items() if re.fullmatch(rf"({pattern})([_(].*)?'*", name)]
 
 
 def _possible(item: Calculation, study: Study) -> tuple[int | None, int | None] | None:
     name = name_of(item.quantity)
-    for pattern, (least, most) in _POSSIBLE.items():
-        fits = (least is None or least <= item.value) and (most is None or item.value <= most)
-        if fits and re.fullmatch(rf"({pattern})([_(].*)?'*", name):
+    for least, most in _bounds(name):
+        if (least is None or least <= item.value) and (most is None or item.value <= most):
             return least, most
     is_positive = name in study.look_ups or (item.formula is not None and is_op(item.formula, "sqrt", "abs"))
     return (0, None) if is_positive and item.value >= 0 else None
