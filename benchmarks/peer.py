@@ -6,6 +6,7 @@ R/exams is timed for 1 and 30 students, and its cost for each further student ca
 """
 
 import argparse
+import compileall
 import shutil
 import subprocess
 import sys
@@ -57,6 +58,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--no-r", action="store_true")
     args = parser.parse_args()
+    for package in ("betahat", "derive", "exercises", "render"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)  # as an installed copy is
     print(f"--help: {timed([*BETAHAT, '--help'], 9)[0]:.3f} s")
     beside = not args.no_r and has_r_exams()
     one, thirty = (timed(["Rscript", PEER / "run.R", n, "."], args.runs)[0] if beside else 0 for n in (1, 30))

@@ -1,6 +1,8 @@
 """The command line: results go to standard output, and messages to standard error."""
 
+import atexit
 import codecs
+import gc
 import io
 import os
 import sys
@@ -33,6 +35,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     # The matrices are tiny and the cores are shared out by process, so BLAS's own threads only cost their start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing makes many objects and little garbage, and none needs collecting on the way out.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     from betahat.commands import run
 
     return run(args)
