@@ -63,7 +63,8 @@ def _facts(premises: Sequence[Op], model: Model) -> Iterator[Op]:
             yield pair
 
 
-def _proof(relation: Op, model: Model, premises: Sequence[Op], unknowns: Sequence[Symbol]) -> Verdict | None:
+def proof_of(relation: Op, model: Model, premises: Sequence[Op], unknowns: Sequence[Symbol]) -> Verdict | None:
+    """The prover's word alone, with no search for a counterexample."""
     prover = prover_for(model, frozenset(unknown.name for unknown in unknowns)).branch()
     goal = _spelt_out(relation, model)
     assert isinstance(goal, Op)
@@ -85,11 +86,11 @@ def _is_ever_defined(relation: Op, model: Model) -> bool:
 
 def _judged(relation: Op, premises: Sequence[Op], model: Model, unknowns: Sequence[Symbol]) -> Verdict:
     """An inequality is tried on examples first, or the condition SSE > 0 would be left to prove that SSE > 0."""
-    if relation.op == "=" and (verdict := _proof(relation, model, premises, unknowns)):
+    if relation.op == "=" and (verdict := proof_of(relation, model, premises, unknowns)):
         return verdict
     if found := counterexample(relation, model, premises, unknowns):
         return Verdict("refuted", counterexample=found)
-    return (_proof(relation, model, premises, unknowns) if relation.op != "=" else None) or Verdict("undecided")
+    return (proof_of(relation, model, premises, unknowns) if relation.op != "=" else None) or Verdict("undecided")
 
 
 def _distribution(variable: Term, law: Term, model: Model) -> Verdict:

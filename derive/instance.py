@@ -9,6 +9,7 @@ from functools import cached_property, reduce
 from math import pi
 from operator import mul
 
+from derive import budget
 from derive.evaluate import EXACT
 from derive.formulas.matrix import column, first, ones, row, unit
 from derive.formulas.multiple import X, Y
@@ -193,7 +194,11 @@ class Instance:
             if node not in self.memory:
                 self.memory[node] = self.pinned[node] if node in self.pinned else self.symbol(node)
             return self.memory[node]
+        if budget.is_spent():
+            raise Undecided
         match node:
+            case Op("^", (Quantity(definition=Op("sqrt", (square,))), Num(power))) if self.noisy and power % 2 == 0:
+                return self.value(square ** (power / 2), rows)  # s² has moments here, though s has none
             case Op("sum", (body, Symbol(index))):
                 return sum((self.value(body, {**rows, index: at}) for at in range(1, self.n + 1)), Fraction(0))
             case Op("E", (inner,)):

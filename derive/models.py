@@ -64,6 +64,9 @@ class Model:
     conditions: tuple[Op, ...]  # those that unlucky data may break
     squares: tuple[Term, ...]  # sums of squares that lie behind familiar inequalities
 
+    def __hash__(self) -> int:
+        return hash(self.meanings[0])  # hashing all its facts would take longer than many a proof
+
     def assumes(self, about: str) -> bool:
         return any(assumption.about == about for assumption in self.assumptions)
 

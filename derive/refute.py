@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import chain, takewhile
 from math import inf
 from random import Random
-from time import thread_time
 
+from derive import budget
 from derive.formulas.multiple import X
 from derive.formulas.simple import SSx, x
 from derive.instance import Instance, Rows
@@ -85,10 +86,10 @@ def trials(
     relation: Op, model: Model, premises: Sequence[Op] = (), unknowns: Sequence[Symbol] = (), seconds: float = SECONDS
 ) -> Iterator[Counterexample | None]:
     """For each instance on which the premises hold and the relation is defined: None if it holds there too."""
-    deadline = thread_time() + seconds
+    deadline = budget.deadline(seconds)
     for instance, rows in instances(model, relation, *premises):
         try:
-            if thread_time() > deadline:
+            if budget.clock() > deadline:
                 return
             trial = _solved(instance, premises, unknowns, rows) if unknowns else instance
             every_row = [
@@ -107,11 +108,19 @@ def trials(
             return
 
 
+def _is_whole(found: Counterexample) -> bool:
+    """The data always are, but what was solved for may not be."""
+    return all(cell.denominator == 1 for value in found.given.values() for cell in cells_in(value))
+
+
 def counterexample(
     relation: Op, model: Model, premises: Sequence[Op] = (), unknowns: Sequence[Symbol] = ()
 ) -> Counterexample | None:
     """One with the least n, and small whole numbers for its data."""
-    return next(filter(None, trials(relation, model, premises, unknowns)), None)
+    found = filter(None, trials(relation, model, premises, unknowns))
+    first = next(found, None)
+    as_small = chain([first], takewhile(lambda other: other.n == first.n, found)) if first else ()
+    return next(filter(_is_whole, as_small), first)
 
 
 def is_tested(relation: Op, model: Model) -> bool:

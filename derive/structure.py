@@ -1,13 +1,14 @@
 """What can be read off a Term without working it out: its parts, its rows, its shape, and whether it is random."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
+from itertools import islice
 from operator import mul
 from typing import TypeAlias
 
 from derive.printing import unicode
-from derive.term import RELATIONS, Num, Op, Quantity, Symbol, Term, is_op, term
+from derive.term import RELATIONS, Index, Num, Op, Quantity, Symbol, Term, is_op, term
 
 Shape: TypeAlias = tuple[str, str]
 SCALAR: Shape = ("1", "1")
@@ -29,6 +30,9 @@ class ShapeError(Undecided):
 @dataclass(frozen=True)
 class Arbitrary(Symbol):
     """A constant that may have any value."""
+
+    def at(self, index: Index) -> Symbol:
+        return replace(self, index=index)
 
 
 def identity(size: str) -> Symbol:
@@ -56,6 +60,11 @@ def subterms(node: Term) -> Iterator[Term]:
     if isinstance(node, Op):
         for arg in arguments(node):
             yield from subterms(arg)
+
+
+def is_larger(node: Term, parts: int) -> bool:
+    """Found without walking the whole, which may be vast where one part is used in many places."""
+    return any(islice(subterms(node), parts, None))
 
 
 @lru_cache(maxsize=8192)

@@ -164,7 +164,7 @@ class _Remembering(Instance):
     """Mended lines share most of their parts."""
 
     def value(self, node: Term, rows: Rows | None = None) -> Value:
-        if not isinstance(node, Op) or rows_of(node):
+        if not isinstance(node, Op) or node.op not in ("sum", "partial", "inv", *MOMENTS) or rows_of(node):
             return super().value(node, rows)
         if node not in self.memory:
             self.memory[node] = super().value(node, rows)

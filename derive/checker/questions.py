@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from derive import budget
 from derive.checker.report import Basis
 from derive.checker.variants import ORIGIN, rewritten_relation, through_origin
-from derive.decide import Verdict, _proof, follows
+from derive.decide import Verdict, follows, proof_of
 from derive.models import GENERAL, Model, model_of
 from derive.one_predictor import ONE_PREDICTOR, is_about_one_predictor, with_one_predictor
 from derive.proof import Prose
@@ -40,15 +41,27 @@ class Question:
     unknowns: frozenset[Symbol] = frozenset()
 
     def answer(self) -> Verdict:
-        return UNDECIDED if budget.is_spent() else follows(self.relation, self.premises, self.model, self.unknowns)
+        try:
+            return _answer(self)
+        except TimeoutError:
+            return UNDECIDED
 
     def is_proved(self) -> bool:
         """Without looking for a counterexample."""
         try:
             unknowns = sorted(self.unknowns, key=lambda symbol: symbol.name)
-            return not budget.is_spent() and _proof(self.relation, self.model, self.premises, unknowns) is not None
+            return not budget.is_spent() and proof_of(self.relation, self.model, self.premises, unknowns) is not None
         except (Undecided, RecursionError):
             return False
+
+
+@lru_cache(maxsize=1024)
+def _answer(asked: Question) -> Verdict:
+    """Kept for when a line moves, or is spelt another way. What ran out of time is not kept."""
+    verdict = UNDECIDED if budget.is_spent() else follows(asked.relation, asked.premises, asked.model, asked.unknowns)
+    if verdict == UNDECIDED and budget.is_spent():
+        raise TimeoutError
+    return verdict
 
 
 @dataclass(frozen=True)

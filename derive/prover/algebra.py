@@ -9,7 +9,7 @@ from derive.formulas.simple import n
 from derive.prover.calculus import depends, derivative, differential
 from derive.prover.forms import Form, Word, add, balanced_sum, delta, order, scalar, scale
 from derive.prover.matrices import Matrices, basis, is_unit, written_out
-from derive.prover.ratio import ONE, constant, fraction
+from derive.prover.ratio import ONE, bulk, constant, fraction
 from derive.structure import (
     RESPONSES,
     SCALAR,
@@ -25,7 +25,7 @@ from derive.structure import (
 )
 from derive.term import Cov, E, Num, Op, Quantity, Sum, Symbol, Term, inv, is_op, ln, reindex, sqrt, substitute, term
 
-HIGHEST_POWER = 16
+HIGHEST_POWER, MOST_BULK = 16, 2000
 
 
 def _depth(node: Term) -> int:
@@ -138,7 +138,10 @@ class Algebra(Matrices):
             raise Undecided
         if power.denominator == 2:
             shape_of(base := sqrt(base))
-        return reduce(self.times, [self.form(base if power >= 0 else inv(base))] * abs(power.numerator), scalar(ONE))
+        form = self.form(base if power >= 0 else inv(base))
+        if any((bulk(value) + len(word)) * abs(power) > MOST_BULK for word, value in form.items()):
+            raise Undecided  # a power of a power, which would fill the memory
+        return reduce(self.times, [form] * abs(power.numerator), scalar(ONE))
 
     def same_row(self, one: str | int, other: str | int) -> Form:
         if one == other:

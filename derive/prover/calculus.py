@@ -10,6 +10,7 @@ from derive.structure import (
     SCALAR,
     Undecided,
     arguments,
+    is_larger,
     is_random,
     is_variable,
     shape_of,
@@ -18,6 +19,8 @@ from derive.term import Op, Partial, Quantity, Symbol, Term, term
 
 # Of the random symbols that carry no definition. Any other is taken to move with every variable.
 _MOVES_WITH = {"y": (), "Y": (), "e": ESTIMATES, "yhat": ESTIMATES, "eps": PARAMETERS}
+
+MOST_PARTS = 3000  # of a derivative that is differentiated again, since each is several times the size of the last
 
 
 @lru_cache(maxsize=2048)
@@ -64,7 +67,8 @@ def differential(node: Term, variable: Term, step: Term, unfolds: Callable[[Quan
             case Op("partial", (body, other)) if shape_of(other) == SCALAR:
                 if isinstance(body, Quantity) and not unfolds(body):
                     raise Undecided
-                return d(derivative(body, other, unfolds))
+                if not is_larger(inner := derivative(body, other, unfolds), MOST_PARTS):
+                    return d(inner)
         raise Undecided
 
     if not is_variable(variable):

@@ -11,9 +11,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from copy import copy
 from functools import lru_cache
-from time import thread_time
 from typing import Self, TypeAlias
 
+from derive import budget
 from derive.prover.ratio import ONE, RING, ZERO, Poly, Ratio, fraction, generators, powers
 from derive.structure import SCALAR, Undecided, identity, product, rows_of, shape_of
 from derive.term import Num, Op, Quantity, Symbol, Term, op, reindex, term
@@ -77,20 +77,20 @@ class Forms:
         self.rewriting: set[Term] = set()
         self.memory: dict[Term, tuple[Form, tuple[Op, ...]]] = {}
         self.needs: list[Op] = []  # what must hold for the forms so far to be right, as that a divisor is not zero
-        self.deadline = thread_time() + SECONDS
+        self.deadline = budget.deadline(SECONDS)
 
     def branch(self) -> Self:
         """A copy to work in, which leaves this one as it is."""
         other = copy(self)
         vars(other).update({name: copy(value) for name, value in vars(self).items()})
-        other.deadline, other.needs = thread_time() + SECONDS, []
+        other.deadline, other.needs = budget.deadline(SECONDS), []
         return other
 
     def work_out(self, node: Term) -> Form:
         raise NotImplementedError
 
     def keep_time(self) -> None:
-        if thread_time() > self.deadline:
+        if budget.clock() > self.deadline:
             raise Undecided
 
     def form(self, node: Term) -> Form:

@@ -126,6 +126,14 @@ class Ratio:
         return fraction(lowest.top.LC), {factor: power for factor, power in found.items() if power}
 
 
+def bulk(value: Ratio) -> int:
+    """The most bits in a coefficient or factors in a term, which a power multiplies."""
+    terms = (
+        sum(monomial) + max(map(int.bit_length, fraction(c).as_integer_ratio())) for monomial, c in value.top.items()
+    )
+    return max(terms, default=0) + value.bottom.total()
+
+
 def constant(value: Fraction | int) -> Ratio:
     return Ratio(RING.ground_new(QQ(value.numerator, value.denominator)))
 

@@ -23,7 +23,7 @@ from derive.reader.vocabulary import Vocabulary, weights
 from derive.structure import SCALAR, Undecided, letters, shape_of, subterms
 from derive.term import Op, Quantity, Symbol, Term, define, op, reindex, sqrt
 
-MAX_LENGTH, MAX_TOKENS, MAX_READINGS = 1000, 300, 8
+MAX_LENGTH, MAX_TOKENS, MAX_DEPTH, MAX_READINGS = 1000, 300, 60, 8
 _RELATIONS = {"≔": "=", "≠": "!=", "≤": "<=", "≥": ">=", "∼": "~"}
 _LABELS = ("LHS", "RHS")
 _SPARE = tuple("acklptwCJLMNPQST")  # the course has a use for them, but a student may have another
@@ -104,9 +104,21 @@ def _outside_sums(node: Term) -> list[Term]:
     )
 
 
+def _depth(node: Term) -> int:
+    """With that of the student's own definitions, so that no later walk of the tree can overflow the stack."""
+    depth, level = 0, [node]
+    while level:
+        own = [part.definition for part in level if isinstance(part, Quantity) and part.name.startswith(OWN)]
+        depth, level = depth + 1, own + [arg for part in level if isinstance(part, Op) for arg in part.args]
+    return depth
+
+
 def _readings(trees: list[Branch], vocabulary: Vocabulary) -> tuple[list[tuple[Term, ...]], frozenset[str]]:
     def build(choose: Choices) -> Op:
-        whole = sized(Op("=", tuple(map(Builder(vocabulary, choose), trees))))
+        sides = Op("=", tuple(map(Builder(vocabulary, choose), trees)))
+        if _depth(sides) > MAX_DEPTH:
+            raise Unreadable(vocabulary.tokens[-1].place, f"at most {MAX_DEPTH} terms or factors in a row")
+        whole = sized(sides)
         assert isinstance(whole, Op)
         return whole
 

@@ -19,10 +19,10 @@ from derive.reader.products import Factor, Reach, free_indices, multiplied
 from derive.reader.tokens import TIGHT, Letter, Token
 from derive.reader.typed import Unreadable
 from derive.reader.vocabulary import Vocabulary
-from derive.structure import letters
+from derive.structure import is_larger, letters
 from derive.term import Abs, Matrix, Num, Op, Quantity, Symbol, Term, exp, inv, op, sqrt, substitute, term
 
-MAX_EXPONENT, MAX_DIGITS = 16, 18
+MAX_EXPONENT, MAX_DIGITS, MAX_PARTS = 16, 18, 1000
 _ONE = term(1)
 _VARIABLES = (*ESTIMATE_OF, *ESTIMATE_OF.values(), sigma, sigma**2)
 
@@ -158,6 +158,8 @@ class Builder:
                 item = replace(item, term=node)
             elif item.term == _ONE and self.vocabulary.has_matrices and _is_ones(item, before, done):
                 item = replace(item, term=ones)
+            if item.first.kind != "LETTER" and is_larger(item.term, MAX_PARTS):
+                raise Unreadable(item.first.place, "fewer functions inside one another")
             done = [item, *done]
         return done
 
