@@ -10,6 +10,8 @@ from exercises.slips import slips_for
 from exercises.spans import Span, accepted, loosened, point, span_of
 from exercises.study import Study
 
+BY_HAND = 40  # rows; with more, t nears z and n - 1 nears n, and no data could tell such slips from right work
+
 
 def held(study: Study, term: Term) -> Span:
     """What the student may have for a term, whether or not the memo has worked out its operands."""
@@ -43,5 +45,5 @@ def telling_slips(
             if not span.meets(right):
                 found.append(Slipped(slip.id, slip.cause, wrong, value, span))
             elif abs(value - study.check(quantity)) > 1e-9 * (1e-3 + abs(value)):
-                study.require(False, f"the slip {slip.id} cannot be told from the right answer")
+                study.require(study.fit.n > BY_HAND, f"the slip {slip.id} cannot be told from the right answer")
     return tuple(found)

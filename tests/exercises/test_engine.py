@@ -161,3 +161,7 @@ def test_not_every_test_is_significant_and_none_is_a_near_thing():
 def test_an_impossible_request_says_why(parts, data, cause):
     with pytest.raises(InputError, match=cause):
         variant(parts, **data)
+
+
+def test_a_large_sample_is_not_refused_for_slips_that_no_data_could_expose():
+    assert answers(variant(CHAIN, n=500, numbers="natural"))["1.4.critical"]["value"] == 1.965
