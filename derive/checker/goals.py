@@ -14,8 +14,8 @@ from derive.checker.variants import fitted, rewritten
 from derive.formulas import simple
 from derive.formulas.simple import SSx, SSxy, SSy, x, xbar, y, ybar
 from derive.proof import Proof, Prose
-from derive.structure import pairs
-from derive.term import Num, Op, Quantity, Term, op, substitute
+from derive.structure import pairs, rows_of
+from derive.term import Num, Op, Quantity, Symbol, Term, op, substitute
 
 _FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _SHORTCUTS = (
@@ -78,8 +78,9 @@ def _is_shown(claim: Op, chains: Sequence[Shown]) -> bool:
 
 
 def _restates(side: Term, ends: Sequence[Term], strictly: bool) -> bool:
-    if isinstance(side, Num):
-        return True
+    match side:
+        case Num() | Op("partial", (Symbol(), _)):
+            return True
     if not strictly:
         spelt = [*ends, *(end.definition for end in ends if isinstance(end, Quantity))]
         return fingerprint(side, FORM) in {fingerprint(end, FORM) for end in spelt}
@@ -127,7 +128,7 @@ def _chain_of(proof: Proof, claim: Op) -> object:
 def targets(proof: Proof) -> tuple[Target, ...]:
     """The book's own proof is the measure: a student shows at least a part of the working that it does."""
     groups: dict[object, list[Op]] = {}
-    for claim in proof.claims:
+    for claim in (claim for claim in proof.claims if "j" not in rows_of(claim)):  # a claim about two rows is an aside
         twin = substitute(claim, _LIKEWISE)
         groups.setdefault(
             _chain_of(proof, twin if twin in proof.claims and isinstance(twin, Op) else claim), []

@@ -28,8 +28,8 @@ def _cited(reason: Reason) -> tuple[str | Term, ...]:
 
 def _offered(step: Step) -> tuple[str | Term, ...]:
     reasons = [part for reason in step.reasons[:2] for part in ("; ", *_cited(reason))][1:]
-    opening = ("Next: ", *reasons, ". That gives ") if reasons else ("Next, write ",)
-    return *opening, step.relation.args[1] if step.continues else step.relation, "."
+    why = (" (", *reasons, ")") if reasons else ()
+    return "Next comes ", step.relation.args[1] if step.continues else step.relation, *why, "."
 
 
 def _position(proof: Proof, chains: Sequence[Shown]) -> int:

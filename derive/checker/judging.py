@@ -5,17 +5,19 @@ from dataclasses import replace
 
 from derive.checker.criterion import as_criterion, as_solved, judge_derivative
 from derive.checker.laws import judge_law
-from derive.checker.questions import UNDECIDED, Ground, Outcome, ask, question
+from derive.checker.questions import PROVED, UNDECIDED, Ground, Outcome, ask, question
 from derive.checker.variants import has_op, names_in
 from derive.decide import Verdict
 from derive.formulas.multiple import C, X, p
+from derive.formulas.simple import n
 from derive.models import GENERAL
 from derive.one_predictor import ONE_PREDICTOR
 from derive.proof import say
 from derive.reader import OWN, is_free
-from derive.structure import letters, subterms
-from derive.term import Eq, Op, Symbol, Term, op, tr
+from derive.structure import is_random, letters, subterms
+from derive.term import Eq, Num, Op, Symbol, Term, op, tr
 
+LARGEST_COUNT = 12  # a larger number, or a decimal, has been worked out from data
 _GENERIC = {OWN + letter for letter in "abcdkuvwzABDUVWXZ"}  # the letters by which a student may mean "anything"
 _UNDEFINED = "I do not know what {} stands for. Define it with “let”, or state what you know of it with “assume”."
 
@@ -61,6 +63,12 @@ def _zero_divisor(link: Op, ground: Ground) -> Term | None:
     return next((divisor for divisor in divisors if question(Eq(divisor, 0), ground).is_proved()), None)
 
 
+def _is_numerical(link: Op) -> bool:
+    numbers = [part for part in subterms(link.args[1]) if isinstance(part, Num)]
+    is_large = any(number.text or number.value > LARGEST_COUNT for number in numbers)
+    return is_large and is_random(link.args[0]) and not letters(link.args[1])
+
+
 def _holds_for_one_predictor(outcome: Outcome, ground: Ground) -> bool:
     found = outcome.verdict.counterexample
     if found is None or found.n < 4 or outcome.question.model is not GENERAL or names_in(outcome.link) & {"p", "k"}:
@@ -74,6 +82,10 @@ def judge(link: Op, chain: Sequence[Term], ground: Ground) -> Outcome:
     undecided = replace(outcome, verdict=UNDECIDED)
     if outcome.verdict.status == "proved" or outcome.note:
         return outcome
+    if not ground.each and link.op != "=" and (link in outcome.question.model.conditions or link.args[0] == n):
+        return replace(outcome, verdict=PROVED, basis="premise")  # n > 2 says which data are meant
+    if not ground.each and _is_numerical(link):
+        return replace(undecided, note="This seems to be about particular data. I check only what holds for all data.")
     if stranger := next(_strangers(link, ground), None):
         return replace(undecided, note=say(_UNDEFINED, stranger))
     if outcome.verdict.misfit and link.op not in ("=", "!=") and not ask(Eq(*link.args), ground).verdict.misfit:

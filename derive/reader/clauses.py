@@ -135,7 +135,8 @@ def _clauses(tokens: Tokens, role: Role) -> Iterator[Clause]:
             role = _cue(run) or ("premise" if is_over else role)
         elif not _has_relation(run):
             has_words = any(token.kind == "WORD" for token in before + after)
-            if not (has_words or role == "reason" or _is_list(runs, at)):
+            is_number = [token.kind for token in tokens] == ["NUMBER"]
+            if not (has_words or is_number or role == "reason" or _is_list(runs, at)):
                 yield Clause(role, run)
         elif run[0].text in ("i", "j") and run[1].kind == "RELATION":
             yield Clause("condition", run)

@@ -76,6 +76,8 @@ def test_readings_that_disagree_are_all_shown_and_none_is_chosen(line):
         ("undecided", ["sum d_i = 0"]),
         ("undecided", ["Cov(b1, b2) = 0"]),
         ("undecided", ["tr(H) = 2"]),
+        ("undecided", ["b1 = 379/348"]),
+        ("proved", ["n > 2"]),
     ],
 )
 def test_the_last_line_is_judged_in_the_light_of_the_others(verdict, lines):
@@ -194,6 +196,11 @@ WORKING = ["SSE = Σ(y - ŷ)²", "= Σ(y - ȳ - b1(x - x̄))²", "= Syy - 2b1Sxy
 def test_a_goal_must_be_worked_for(progress, lines):
     report = check("\n".join(lines), goal="sse-shortcut")
     assert (report.goal, report.passed) == (progress, progress == "reached")
+
+
+def test_setting_derivatives_to_zero_is_not_yet_working():
+    text = "dQ/db0 = 0\nn b0 + b1 sum x = sum y\ndQ/db1 = 0\nb0 sum x + b1 sum x^2 = sum xy"
+    assert check(text, goal="normal-equations").goal == "jumped"
 
 
 @pytest.mark.parametrize("goal", ["sse-shortcut", None])
