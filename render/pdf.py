@@ -6,6 +6,7 @@ import re
 import shutil
 import string
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from importlib import import_module
 from io import BytesIO
@@ -57,6 +58,15 @@ def unprintable(text: str, engine: str) -> list[str]:
     from render import typst_engine
 
     return typst_engine.lacking(text)
+
+
+def standing_by(engine: str) -> AbstractContextManager[None]:
+    """Within this, a TeX engine starts up while the documents that it is to set are being made."""
+    if engine not in TEX_ENGINES:
+        return nullcontext()
+    from render import tex_engine
+
+    return tex_engine.standing_by(engine)
 
 
 def _decoy(like: Document) -> Document:

@@ -16,7 +16,7 @@ from exercises.paper.pages import documents
 from exercises.paper.variants import Sitting, Variant
 from exercises.publishing import PAGE_FORMATS, PLATFORMS, files_of
 from exercises.tables import Student
-from render.pdf import choose_engine
+from render.pdf import choose_engine, standing_by
 
 BATCH = 150  # students: the engine's start-up is by then a small share, and memory is still small
 PILES = {"students": "sheets", "staff/memos": "memos"}  # each folder of PDFs, and the print file that joins them
@@ -101,17 +101,18 @@ def run_batch(
 ) -> Batch:
     """It ticks twice for each student: when their paper is worked, and when it is written."""
     batch, variants = Batch(), []
-    batch.notes += [note for question in sitting.patterns.values() for note in question.advice if number == 0]
-    for student in students:
-        variants.append(variant := sitting.variant(student))
-        batch.records.append(key.packed(key.record(variant)))
-        batch.answers.append(answer_row(variant))
-        tick(1)
-    for platform in (it for it in job.formats if it in PLATFORMS):
-        from exercises import export
+    with standing_by(job.engine):
+        batch.notes += [note for question in sitting.patterns.values() for note in question.advice if number == 0]
+        for student in students:
+            variants.append(variant := sitting.variant(student))
+            batch.records.append(key.packed(key.record(variant)))
+            batch.answers.append(answer_row(variant))
+            tick(1)
+        for platform in (it for it in job.formats if it in PLATFORMS):
+            from exercises import export
 
-        batch.exports[platform] = [export.items(variant, platform) for variant in variants]
-    files = variant_files(variants, job.formats, job.engine, moderated=number == 0, piled=job.for_a_class)
+            batch.exports[platform] = [export.items(variant, platform) for variant in variants]
+        files = variant_files(variants, job.formats, job.engine, moderated=number == 0, piled=job.for_a_class)
     for pile in files.keys() & PILES.values():
         batch.piles[pile] = [job.staging / f"{pile}-{number}.pdf"]
         batch.piles[pile][0].write_bytes(files.pop(pile))
