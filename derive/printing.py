@@ -56,8 +56,9 @@ LATEX = Dialect(
 _TALL = re.compile(r"\\frac|\\sum|\\begin")
 
 
-def _point(dialect: Dialect, notation: Notation) -> str:
-    return "{,}" if notation.decimal_mark == "," and dialect is LATEX else "."
+def _digits(text: str, dialect: Dialect, notation: Notation) -> str:
+    signed = text.replace("-", dialect.forms["minus"])
+    return signed.replace(".", "{,}") if notation.decimal_mark == "," and dialect is LATEX else signed
 
 
 def _is_negative(node: Term) -> bool:
@@ -123,8 +124,7 @@ class Printer:
         if not node.text and node.value.denominator != 1:
             sign = self.dialect.forms["minus"] if node.value < 0 else ""
             return sign + self.quotient(*(Num(Fraction(abs(part))) for part in node.value.as_integer_ratio()))
-        digits = (node.text or str(node.value)).replace("-", self.dialect.forms["minus"])
-        return digits.replace(".", _point(self.dialect, self.notation))
+        return _digits(node.text or str(node.value), self.dialect, self.notation)
 
     def binding(self, node: Term) -> int:
         if _is_negative(node):
@@ -278,13 +278,12 @@ def _around_numbers(formula: Term, dialect: Dialect, notation: Notation, *negati
 
 
 def _spelt(node: Term | Filled, dialect: Dialect, notation: Notation) -> str:
-    if isinstance(node, Num):
-        return Printer(dialect, notation).number(node)
+    if isinstance(node, Num) and node.text:
+        return _digits(node.text, dialect, notation)
     if isinstance(node, Term):
         return _printed(node, dialect, notation)
     form = _around_numbers(node.formula, dialect, notation, *[number.text[0] == "-" for number in node.numbers])
-    point = _point(dialect, notation)
-    return form.format(*[number.text.removeprefix("-").replace(".", point) for number in node.numbers])
+    return form.format(*[_digits(number.text.removeprefix("-"), dialect, notation) for number in node.numbers])
 
 
 def latex(node: Term | Filled, notation: Notation = DEFAULT) -> str:

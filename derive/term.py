@@ -169,7 +169,7 @@ def define(
 
 def Sum(body: Operand, over: str = "i") -> Op:
     """The sum over all n observations."""
-    return op("sum", body, Symbol(over, over))
+    return op("sum", body, symbol(over, over))
 
 
 def Partial(body: Operand, variable: Term) -> Op:

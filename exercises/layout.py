@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from fractions import Fraction
 from itertools import groupby
 
 from derive.printing import name_of
@@ -126,7 +125,7 @@ def _guidance(step: Calculation, setter: Typesetter) -> Rich:
     """The accepted range, another route, and the likeliest wrong values."""
 
     def number(value: float) -> str:
-        return setter.digits(setter.study.course.rounding(Fraction(Decimal(f"{value:.13g}"))))
+        return setter.digits(setter.study.course.rounding(Decimal(f"{value:.13g}")))
 
     note: list[doc.Inline] = []
     low, high = step.accepted

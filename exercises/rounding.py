@@ -1,11 +1,14 @@
 """The one place where numbers are rounded: half away from zero."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
+from typing import TypeAlias
 
 from derive.term import Num
 
+Exact: TypeAlias = Fraction | Decimal | int
 # Roots are good to 50 digits, so a value this near to a round one is that value.
 _NEAR = 10**28
 
@@ -20,7 +23,7 @@ def _units(top: int, bottom: int, scale: int) -> tuple[int, bool]:
     return -units if top < 0 else units, units > 0 and not slack < rest < bottom - slack
 
 
-def rounded(value: Fraction, decimals: int, pad: bool = False) -> Num:
+def rounded(value: Exact, decimals: int, pad: bool = False) -> Num:
     """With its digits. Trailing zeros are kept where they tell of rounding, or to `pad` a column."""
     return _rounded(*value.as_integer_ratio(), decimals, pad)
 
@@ -45,7 +48,7 @@ def exact_decimals(value: Fraction, most: int = 12) -> int | None:
     return len(str(abs(units)).rjust(most, "0")[-most:].rstrip("0")) if exact else None
 
 
-def leading_zeros(value: Fraction) -> int:
+def leading_zeros(value: Exact) -> int:
     """The zeros between the point and the first digit; minus the number of whole digits from 1 up."""
     top, bottom = value.as_integer_ratio()
     if (top := abs(top)) >= bottom:
@@ -60,8 +63,8 @@ class Rounding:
     decimals: int = 4
     significant: int = 4
 
-    def places(self, value: Fraction) -> int:
+    def places(self, value: Exact) -> int:
         return max(self.decimals, leading_zeros(value) + self.significant)
 
-    def __call__(self, value: Fraction) -> Num:
+    def __call__(self, value: Exact) -> Num:
         return rounded(value, self.places(value))

@@ -93,6 +93,8 @@ def loosened(span: Span, rounding: Rounding) -> Span:
         if (up := math.floor(high * scale + _HALF) / scale) > most:
             most = up
         scale *= 10
+        if (low - least) * scale > 1 and (most - high) * scale > 1:  # no finer rounding reaches as far
+            break
     return Span(least, most)
 
 

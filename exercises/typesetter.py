@@ -83,8 +83,7 @@ class Typesetter:
         raise TypeError(f"{content!r} cannot stand in mathematics")
 
     def plain_number(self, number: float | Fraction) -> Num:
-        exact = Fraction(repr(number)) if isinstance(number, float) else Fraction(number)
-        return self.study.course.rounding(exact)
+        return self.study.course.rounding(Fraction(repr(number)) if isinstance(number, float) else number)
 
     def digits(self, number: Num) -> str:
         return number.text.replace("-", "−").replace(".", self.notation.decimal_mark)

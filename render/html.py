@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib.resources import files
 
 from render import document as doc
@@ -22,10 +23,11 @@ _SHORT_FORMULA = 9  # ems that fit on any phone
 
 
 def _tag(name: str, inner: str | Iterable[str], kind: str = "", attributes: str = "") -> str:
-    opening = name + (f' class="{kind.strip()}"' if kind.strip() else "") + attributes
-    return f"<{opening}>{inner if isinstance(inner, str) else ''.join(inner)}</{name}>"
+    classes = f' class="{kind}"' if (kind := kind.strip()) else ""
+    return f"<{name}{classes}{attributes}>{inner if isinstance(inner, str) else ''.join(inner)}</{name}>"
 
 
+@lru_cache(maxsize=256)
 def _ticks(ticks: Ticks) -> str:
     return _tag("span", (_tag("span", f"✓ {markup(tick)} ", "tick") for tick in ticks), "ticks")
 

@@ -1,6 +1,7 @@
 """A plot as SVG."""
 
 import re
+from functools import lru_cache
 from html import escape
 
 from render.drawing import SINGLE, Drawing, Stroke, Words, draw
@@ -10,6 +11,7 @@ from render.plot import Plot
 _FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
+@lru_cache(maxsize=8192)
 def markup(text: str) -> str:
     """Text for HTML or XML, neither of which may hold a control character."""
     return escape(_FORBIDDEN.sub("\ufffd", tidy(text)))

@@ -10,7 +10,7 @@ from derive.formulas.coefficients import entry, parameter, predictor
 from derive.formulas.multiple import C, X, Y
 from derive.formulas.simple import eps, n, x, y
 from derive.printing import latex, name_of
-from derive.term import Eq, Matrix, Sum, Symbol, Term, total
+from derive.term import Eq, Matrix, Sum, Symbol, Term, symbol, total
 from exercises.catalogue import form
 from exercises.forms.data import LINE_WIDTH
 from exercises.rounding import leading_zeros, rounded
@@ -121,7 +121,7 @@ class Inverse:
         own = symmetric(i, j)
         if self.denominator is None:
             return own
-        whole = Symbol("A" + own.name[1:], "A" + own.tex[1:])
+        whole = symbol("A" + own.name[1:], "A" + own.tex[1:])
         if not self.study.knows(whole):
             self.study.let(whole.name, whole.tex, self.study[own] * self.study[self.denominator])
         return whole

@@ -36,14 +36,16 @@ _ACTIVE = re.compile(r"\\(?=[(\[]|begin|ref|eqref)|\$(?=\$)|@(?=@)")
 _CLOZE = re.compile(r"\{(?=\d*:[A-Z]|#)")
 
 
-def _styled(classes: re.Match[str]) -> str:
-    style = ";".join(_STYLES[name] for name in classes[1].split() if name in _STYLES)
+@lru_cache(maxsize=256)
+def _styled(classes: str) -> str:
+    style = ";".join(_STYLES[name] for name in classes.split() if name in _STYLES)
     return f' style="{style}"' if style else ""
 
 
 def _inert(html: str) -> str:
-    pieces = re.split(f"[{_OPEN}{_CLOSE}]", _CLOZE.sub("&#123;", html))
-    return "".join(piece if i % 2 else _ACTIVE.sub("\\g<0>&#8288;", piece) for i, piece in enumerate(pieces))
+    pieces = _CLOZE.sub("&#123;", html).replace(_CLOSE, _OPEN).split(_OPEN)
+    pieces[::2] = _ACTIVE.sub("\\g<0>&#8288;", _OPEN.join(pieces[::2])).split(_OPEN)
+    return "".join(pieces)
 
 
 @lru_cache(maxsize=4096)
@@ -97,7 +99,8 @@ class Markup:
         if not blocks:
             return ""
         html = _GAP.sub("_" * 20, _TICKS.sub("", html_fragment(blocks, self.math, self._image)))
-        html = re.sub(r' class="([^"]*)"', _styled, html).replace(' scope="col"', "").replace("<table>", _TABLE)
+        html = re.sub(r' class="([^"]*)"', lambda classes: _styled(classes[1]), html)
+        html = html.replace(' scope="col"', "").replace("<table>", _TABLE)
         return _inert(re.sub(r"<(/?)h[23]>", r"<\1h4>", html))
 
     def inline(self, rich: doc.Rich) -> str:
@@ -120,7 +123,8 @@ def numbered(number: str, blocks: Blocks) -> Blocks:
 
 def plain_text(text: str) -> str:
     """A title, in characters that XML may hold."""
-    return " ".join("".join(sign if sign.isprintable() else " " for sign in text).split())
+    printable = text if text.isprintable() else "".join(sign if sign.isprintable() else " " for sign in text)
+    return " ".join(printable.split())
 
 
 def add(parent: Element, path: str, text: str | None = None, /, **attributes: str) -> Element:
