@@ -1,6 +1,8 @@
 """Every question type over many seeds, judged by a calculator and by statsmodels.
 
-python -m benchmarks.sweep [--seeds 200] [--chapter C] [ID ...]
+python -m benchmarks.sweep [--seeds 200] [--chapter C] [--workers N] [ID | ID,ID,... ...]
+
+Ids that are joined by commas are set as one question, with the form of data left to betahat.
 """
 
 import argparse
@@ -19,12 +21,13 @@ from tests.papers import stored, variant
 def sweep(seeds: int, id: str) -> Counter[str]:
     """The seeds take turns with both kinds of numbers and each form of given data."""
     tally: Counter[str] = Counter()
-    forms, start = (None, *catalogue.parts()[id].given), time.process_time()
+    ids, start = id.split(","), time.process_time()
+    forms = (None,) if ids[1:] else (None, *catalogue.parts()[id].given)
     for seed in range(seeds):
         given = forms[seed // 2 % len(forms)]
         data = {"numbers": ("friendly", "natural")[seed % 2]} | ({"given": given} if given else {})
         try:
-            version = variant([id], seed, **data)
+            version = variant(ids, seed, **data)
             documents(version)
         except Exception as error:
             print(f"{id}, seed {seed}, {data}: {error!r}")
@@ -35,7 +38,9 @@ def sweep(seeds: int, id: str) -> Counter[str]:
             tally[fault] += len(found)
             if found:
                 print(f"{id}, seed {seed}, {data}: {found}")
-        tally.update(lines=len(question["parts"][0]["working"]), answers=len(question["parts"][0]["answers"]), papers=1)
+        for part in question["parts"]:
+            tally.update(lines=len(part["working"]), answers=len(part["answers"]))
+        tally.update(papers=1)
     print(f"{id}: {1000 * (time.process_time() - start) / seeds:.0f} ms a seed", flush=True)
     return tally
 
