@@ -18,6 +18,7 @@ Steps: TypeAlias = Callable[..., Iterator["Step"]]
 Definition = TypeVar("Definition", bound=Steps)
 Level: TypeAlias = Literal["recall", "calculation", "interpretation", "proof"]
 LINES: tuple[Shape, ...] = ("linear", "repeats")
+CURVES: tuple[Shape, ...] = ("exponential", "power")
 PLANES: tuple[Shape, ...] = ("linear", "quadratic", "indicator")
 
 

@@ -50,12 +50,17 @@ def _steady(values: Array) -> list[float]:
     return [float(f"{value:.9g}") for value in values]
 
 
-def normal_scores(study: Study) -> Plot:
-    """The scores are on the vertical axis, with a line through the quartiles, which no stray point can pull."""
+def quartile_line(study: Study) -> tuple[list[float], list[float], float, float]:
+    """The ordered residuals and their scores, and the centre and spread of the line through their quartiles."""
     n, residuals = study.fit.n, sorted(map(float, study.fit.e))
     scores = [normal_score(study.course, rank, n) for rank in range(1, n + 1)]
     (low, high), (bottom, top) = np.quantile(residuals, (0.25, 0.75)), np.quantile(scores, (0.25, 0.75))
-    spread, centre = (high - low) / (top - bottom), (low + high) / 2
+    return residuals, scores, float(low + high) / 2, float((high - low) / (top - bottom))
+
+
+def normal_scores(study: Study) -> Plot:
+    """The scores are on the vertical axis, with a line through the quartiles, which no stray point can pull."""
+    residuals, scores, centre, spread = quartile_line(study)
     ends = np.array([scores[0], scores[-1]])
     layers = (Curve(pairs(_steady(centre + spread * ends), ends), "dashed"), Points(pairs(residuals, scores)))
     return Plot(layers, "residual", "normal score", "Plot of the normal scores against the ordered residuals.")

@@ -1,21 +1,25 @@
 """Tests and intervals, which every chapter sets out in the same way."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from fractions import Fraction
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from derive.formulas.coefficients import estimate
 from derive.formulas.simple import yhat
-from derive.term import Eq, Gt, Lt, Ne, Num, Symbol, Term, operands, total
+from derive.term import Eq, Gt, Lt, Ne, Num, Symbol, Term
 from exercises.course import Level
 from exercises.distributions import Family, upper_tail
+from exercises.points import cautions
 from exercises.rounding import rounded
 from exercises.settings import Between
 from exercises.steps import Decide, Need, Remark, Say, State, Step, Tail, Value, Words, Work
+from exercises.story import CURRENCIES, Variable
 from exercises.study import Study
+from exercises.wording import amount, equation
 
 Alpha: TypeAlias = Level | None  # an option: by default the course's
 Confidence: TypeAlias = Annotated[float, Between(0.5, 0.9999)] | None
+Units: TypeAlias = Literal["response", "change"] | None  # those of the response, or of a change in it
 ALTERNATIVE = {"two": Ne, "upper": Gt, "lower": Lt}
 
 
@@ -101,26 +105,34 @@ def limits(study: Study, centre: Term, se: Term, multiplier: Term) -> tuple[Symb
     return lower, study.define("upper", r"\text{upper limit}", centre + multiplier * se, middle + half)
 
 
-def t_interval(study: Study, centre: Symbol, se: Symbol, alpha: float, unit: str, meaning: Words) -> Iterator[Step]:
-    """`meaning` is the subject of "lies between"."""
+def t_interval(
+    study: Study, centre: Symbol, se: Symbol, alpha: float, meaning: Words, units: Units, marks: int = 1
+) -> Generator[Step, None, tuple[Symbol, Symbol, Symbol]]:
+    """`meaning` is the subject of "lies between", a sentence with these marks. Returns the multiplier and limits."""
     critical = study.critical("t", alpha / 2, study.fit.df)
     yield Need(se, field="se")
     yield State(critical)
     lower, upper = limits(study, centre, se, critical)
     yield from (Work(lower, 1, field="lower"), Work(upper, 1, field="upper"))
+    variable = study.sample.variables[0] if units else Variable("")
     yield Say(
         "With {{ level }} confidence, {{ meaning }} lies between {{ lower }} and {{ upper }}.",
-        1,
+        marks,
         "CA",
         level=percent(1 - Fraction(str(alpha))),
         meaning=meaning,
-        lower=Value(lower),
-        upper=Value(upper, unit),
+        lower=amount(study, lower, variable) if variable.unit in CURRENCIES else Value(lower),
+        upper=amount(study, upper, variable, units == "change"),
     )
+    return critical, lower, upper
+
+
+def response_interval(study: Study, se: Symbol, alpha: float, subject: Words) -> Iterator[Step]:
+    """For the mean or for one response, as `se` says, at the new point."""
+    found = yield from t_interval(study, yhat.at(0), se, alpha, subject, "response")
+    yield from cautions(study, *found)
 
 
 def fitted_equation(study: Study) -> Value:
-    """ŷ = 2.5 + 1.25x, in numbers."""
-    slopes = [estimate(j) * letter for j, letter in enumerate(study.sample.letters, 1)]
-    equation = Eq(yhat.at(None), total([estimate(0)] * study.fit.design.intercept + slopes))
-    return Value(equation, leaving=[yhat.at(None), *(part for it in study.sample.letters for part in operands(it))])
+    first = 1 - study.fit.design.intercept
+    return equation(study, [estimate(j) for j in range(first, study.fit.k + 1)], [None, *study.sample.letters][first:])

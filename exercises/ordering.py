@@ -107,7 +107,9 @@ def _order(request: Request, parts: Sequence[Part], dice: Dice) -> Order:
     built_in = {"quadratic": (1, 2), "indicator": (2, 3)}.get(shape)
     if built_in and request.predictors in (None, built_in[0]):
         predictors = built_in[0]
-        _columns(parts, built_in[1])
+        # A part about the one variable itself, such as its scatter plot, does not count the columns.
+        if counting := [part for part in parts if part.predictors[1] > built_in[0] or shape != "quadratic"]:
+            _columns(counting, built_in[1])
     else:
         by_chapter = [{3: 2, 4: 2, 5: 3}.get(part.chapter, 1) for part in parts if "none" not in part.given]
         usual = max([1 + (request.correlation is not None), *by_chapter, *(effect.predictors for effect in effects)])

@@ -1,10 +1,12 @@
 """The plots that every chapter draws."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from exercises.distributions import quantile
 from exercises.fit import Fit
+from exercises.story import Variable
 from exercises.study import Study
 from render.plot import Curve, Plot, Point, Points, Rule
 
@@ -43,11 +45,17 @@ def bands(fit: Fit, alpha: float) -> Sequence[Curve]:
     return [edge(side, new) for new in (0, 1) for side in (-1, 1)]
 
 
+def scatter_of(xs: Iterable[Fraction], ys: Iterable[Fraction], predictor: Variable, response: Variable) -> Plot:
+    about = f"Scatter plot of {response.name} against {predictor.name}."
+    return Plot((Points(pairs(xs, ys)),), predictor.label, response.label, about)
+
+
 def scatter(study: Study, *curves: Curve) -> Plot:
     design, (response, predictor, *_) = study.fit.design, study.sample.variables
-    points = Points(pairs(design.predictors[0].values, design.response.values))
-    about = f"Scatter plot of {response.name} against {predictor.name}" + (", with the fitted line." if curves else ".")
-    return Plot((*curves, points), predictor.label, response.label, about)
+    plot = scatter_of(design.predictors[0].values, design.response.values, predictor, response)
+    if not curves:
+        return plot
+    return replace(plot, layers=(*curves, *plot.layers), description=plot.description[:-1] + ", with the fitted line.")
 
 
 def residual_plot(study: Study) -> Plot:

@@ -8,10 +8,10 @@ from derive.formulas.coefficients import predictor
 from derive.formulas.simple import x
 from derive.term import Symbol, Term, ln
 from exercises import model
-from exercises.dataset import Dataset
+from exercises.dataset import Column, Dataset
 from exercises.fit import Fit
 from exercises.judge import Judge
-from exercises.story import Story, Variable
+from exercises.story import Indicator, Story, Variable
 
 _LETTER = r"(?:x\d?|y)"
 _LETTERED = re.compile(rf"{_LETTER}|I\({_LETTER}\^\d\)|{_LETTER}:{_LETTER}|log\({_LETTER}\)")
@@ -70,14 +70,31 @@ class Sample:
         response, names = model.variables(self.dataset)
         told = dict(zip((response, *names), (self.story.response, *self.story.predictors), strict=True))
         design = self.fit.design
+        told |= {column.name: it for column in design.predictors if (it := self._indicator(column, told))}
         return tuple(_described(column.name, told) for column in (design.response, *design.predictors))
+
+    def _indicator(self, column: Column, told: dict[str, Variable]) -> Indicator | None:
+        """R names a factor's column by its term and then its level."""
+        wrapped = re.fullmatch(r"(?:as\.)?factor\((.+)\)", column.term)
+        name = (wrapped[1] if wrapped else column.term).strip("`")
+        if name not in told:
+            return None
+        factor, level = told[name].name, column.name.removeprefix(column.term)
+        columns = [it.values for it in self.fit.design.predictors if it.term == column.term]
+        rows = zip(self.dataset.data[name], *columns, strict=True)
+        baseline = next((cell for cell, *coded in rows if not any(coded)), None)
+        levels = () if baseline is None else (baseline, level)
+        own = factor if len(columns) == 1 else f"indicator of {factor} {level}"
+        return Indicator(own, levels=levels, factor=factor, level=level)
 
 
 def _described(column: str, told: dict[str, Variable]) -> Variable:
-    column = column.strip("`") if column.strip("`") in told else column
-    if column in told:
-        return told[column]
-    for pattern, phrase in ((r"I\((\w+)\^2\)", "square of the {}"), (r"log\((\w+)\)", "logarithm of the {}")):
-        if (match := re.fullmatch(pattern, column)) and match[1] in told and told[match[1]].name != match[1]:
+    if known := told.get(column) or told.get(column.strip("`")):
+        return known
+    for pattern, phrase in ((r"I\(`?(.+?)`?\^2\)", "square of the {}"), (r"log\(`?(.+?)`?\)", "logarithm of the {}")):
+        if (match := re.fullmatch(pattern, column)) and match[1] in told and not told[match[1]].is_letter:
             return Variable(phrase.format(told[match[1]].name))
+    pair = [told.get(piece) or told.get(piece.strip("`")) for piece in column.split(":")]
+    if column != "x1:x2" and len(pair) == 2 and pair[0] and pair[1]:
+        return Variable(f"product of {pair[0].name} and {pair[1].name}")
     return Variable("interaction" if column == "x1:x2" else column)

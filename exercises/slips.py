@@ -50,14 +50,24 @@ def _args(formula: Term, name: str) -> tuple[Term, ...]:
     return formula.args if isinstance(formula, Op) and formula.op == name else ()
 
 
+def _corrected(formula: Term) -> Iterator[tuple[Term, Term, Term, tuple[Term, Term]]]:
+    """The sum of products that the formula corrects, with its two variables and their means."""
+    for a, b, means in ((x, x, (xbar, xbar)), (y, y, (ybar, ybar)), (x, y, (xbar, ybar))):
+        if (products := Sum(a**2 if a == b else a * b)) in operands(formula):
+            yield products, a, b, means
+
+
 @slip("SSx", "SSy", "SSxy")
 def correction_without_n(study: Study, right: Term) -> Iterator[Term]:
-    """the correction term has lost its n"""
-    for a, b, mean_a, mean_b in ((x, x, xbar, xbar), (y, y, ybar, ybar), (x, y, xbar, ybar)):
-        products = Sum(a**2 if a == b else a * b)
-        if products in operands(right):
-            yield products - Sum(a) * Sum(b)
-            yield products - (mean_a * mean_b if study.knows(mean_a) else Sum(a) * Sum(b) / n**2)
+    """the product of the totals was not divided by the sample size"""
+    yield from (products - Sum(a) * Sum(b) for products, a, b, _ in _corrected(right))
+
+
+@slip("SSx", "SSy", "SSxy", id="correction-without-n")
+def means_without_n(study: Study, right: Term) -> Iterator[Term]:
+    """the product of the means was not multiplied by the sample size"""
+    for products, a, b, (mean_a, mean_b) in _corrected(right):
+        yield products - (mean_a * mean_b if study.knows(mean_a) else Sum(a) * Sum(b) / n**2)
 
 
 @slip("b1")
@@ -69,7 +79,7 @@ def uncentred_slope(study: Study, right: Term) -> Iterator[Term]:
 
 @slip("b1")
 def x_on_y(study: Study, right: Term) -> Iterator[Term]:
-    """x was regressed on y"""
+    """the predictor was regressed on the response"""
     if SSxy in operands(right):
         yield SSxy / SSy
 
@@ -97,7 +107,7 @@ def residual_reversed(study: Study, right: Term) -> Iterator[Term]:
 
 @slip("MSE")
 def wrong_error_df(study: Study, right: Term) -> Iterator[Term]:
-    """SSE was divided by the wrong degrees of freedom"""
+    """the error sum of squares was divided by the wrong degrees of freedom"""
     if "SSE" in map(name_of, operands(right)):
         yield from (SSE / (n - 1), SSE / n)
         if study.fit.k > 1:
@@ -120,7 +130,7 @@ def r_without_root(study: Study, right: Term) -> Iterator[Term]:
 
 @slip("r")
 def r_loses_sign(study: Study, right: Term) -> Iterator[Term]:
-    """r was not given the sign of the slope"""
+    """the correlation was not given the sign of the slope"""
     if study[r] < 0:
         yield Abs(right)
 
@@ -163,20 +173,20 @@ def f_from_sums(study: Study, right: Term) -> Iterator[Term]:
 
 @slip("h")
 def leverage_missing_mean(study: Study, right: Term) -> Iterator[Term]:
-    """1/n was left out"""
+    """the reciprocal of the sample size was left out"""
     if (sides := _args(right, "+")) and sides[0] == 1 / n:
         yield sides[1]
 
 
 @slip("se_b*")
 def coefficient_se_from_c(study: Study, right: Term) -> Iterator[Term]:
-    """the entry of C was not multiplied by MSE"""
+    """the entry of the inverse matrix was not multiplied by the error mean square"""
     yield from (sqrt(entry(j, j)) for j in range(study.fit.k + 1) if entry(j, j) in operands(right))
 
 
 @slip("se_b*", id="coefficient-se-from-c")
 def wrong_diagonal_cell(study: Study, right: Term) -> Iterator[Term]:
-    """the wrong entry of C was taken: the intercept's comes first"""
+    """the wrong entry of the inverse matrix was taken: the intercept's comes first"""
     for j in range(study.fit.k + 1) if study.fit.design.intercept else ():
         if entry(j, j) in operands(right):
             yield substitute(right, {entry(j, j): entry(abs(j - 1), abs(j - 1))})

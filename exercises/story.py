@@ -1,6 +1,9 @@
 """What the numbers are about."""
 
 from dataclasses import dataclass
+from math import inf
+
+CURRENCIES = ("$", "£", "€", "¥")  # written before the number
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,25 @@ class Variable:
     @property
     def change_unit(self) -> str:
         return "percentage points" if self.unit == "%" else self.unit
+
+    @property
+    def possible(self) -> tuple[float, float]:
+        """What it cannot go beyond, as far as its believable range tells: zero, and 100 for a percentage."""
+        is_positive = self.low is not None and self.low >= 0 and not self.unit.startswith(("°", "degrees "))
+        is_share = is_positive and self.unit == "%" and (self.high or 0) <= 100
+        return 0 if is_positive else -inf, 100 if is_share else inf
+
+    def can_be(self, *values: float) -> bool:
+        least, most = self.possible
+        return all(least <= value <= most for value in values)
+
+
+@dataclass(frozen=True)
+class Indicator(Variable):
+    """One column of a factor. Its `levels` are the baseline, if there is one, and its own."""
+
+    factor: str = ""
+    level: str = ""
 
 
 @dataclass(frozen=True)

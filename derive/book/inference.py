@@ -240,6 +240,7 @@ def origin_estimator() -> Body:
     )
     error = calc(b).eq(beta1 + Sum(x * eps) / Sum(x**2), estimate, through_origin)
     return [
+        say("Let {} be the least-squares estimate of the slope of a line through the origin.", b),
         estimate,
         error,
         calc(E(b)).eq(beta1 + Sum(x * E(eps)) / Sum(x**2), error).eq(beta1, zero_mean),

@@ -48,6 +48,10 @@ def normal_equations() -> Body:
     """Least squares minimises the sum of squared vertical distances from the line. Differentiate that sum by each
     coefficient, and set both derivatives to zero."""
     return [
+        say(
+            "The model {} is fitted to n points by least squares, so the estimates {} and {} minimise {}.",
+            *(Eq(y, beta0 + beta1 * x + simple.eps), b0, b1, Q),
+        ),
         calc(Partial(Q, beta0)).eq(Partial(Sum(gap**2), beta0), Q).eq(-2 * Sum(gap), "the chain rule"),
         calc(Partial(Q, beta1)).eq(Partial(Sum(gap**2), beta1), Q).eq(-2 * Sum(x * gap), "the chain rule"),
         say("Both are zero at the minimum, where the coefficients take the values {} and {}.", b0, b1),
@@ -67,6 +71,7 @@ def least_squares_estimators() -> Body:
         calc(b0).eq(Sum(y) / n - b1 * (Sum(x) / n), "divide by n", normal_equations[0]).eq(ybar - b1 * xbar, xbar, ybar)
     )
     return [
+        say("Let {} and {} be the least-squares estimates of the intercept and slope of a line.", b0, b1),
         intercept,
         have(Eq((ybar - b1 * xbar) * Sum(x) + b1 * Sum(x**2), Sum(x * y)), normal_equations[1], intercept)
         .so(Eq(n * xbar * ybar - b1 * n * xbar**2 + b1 * Sum(x**2), Sum(x * y)), xbar)

@@ -5,7 +5,7 @@ from derive.formulas.multiple import SSE, SSR, SST, C, H, X, Y, b, beta, e, p, y
 from derive.formulas.simple import SSx, SSxy, n, sigma, x, xbar, y, ybar
 from derive.models import Assumption, entries, intercept, linear_model, spherical, zero_means
 from derive.one_predictor import columns, design
-from derive.proof import Body, Section, Witness, calc, have
+from derive.proof import Body, Section, Witness, calc, have, say
 from derive.term import Cov, E, Eq, Matrix, Partial, Sum, Var, det, inv, tr
 
 section = Section(3, 1, "Least squares in matrix form")
@@ -26,6 +26,9 @@ def matrix_normal_equations() -> Body:
     expanded = Y.T * Y - 2 * beta.T * X.T * Y + beta.T * X.T * X * beta
     equations = have(Eq(-2 * X.T * Y + 2 * X.T * X * b, 0), least_squares).so(Eq(X.T * X * b, X.T * Y), "rearrange")
     return [
+        say(
+            "The model {} is fitted by least squares, so the estimate {} minimises {}.", Eq(Y, X * beta + errors), b, Q
+        ),
         calc(Q)
         .eq(Q.definition, Q)
         .eq(Y.T * Y - Y.T * X * beta - beta.T * X.T * Y + beta.T * X.T * X * beta, "multiply out")

@@ -8,7 +8,7 @@ from math import sqrt
 import numpy as np
 
 from exercises import generate
-from exercises.diagnostic_plots import ORDER, normal_score
+from exercises.diagnostic_plots import ORDER, normal_score, quartile_line
 from exercises.diagnostics.rows import patterns
 from exercises.dice import Dice
 from exercises.generate.patterns import UNCLEAR
@@ -108,6 +108,18 @@ def normality(study: Study) -> tuple[Words, Words]:
     return Say("The points lie close to a straight line."), Say(
         "There is no reason to doubt that the errors are normal."
     )
+
+
+def stray_tails(study: Study) -> Iterator[Step]:
+    """The eye judges by the line that is drawn, from which the ends can stray in a plot that passes for straight."""
+    residuals, scores, centre, spread = quartile_line(study)
+    gaps = [abs(residuals[i] - centre - spread * scores[i]) for i in (0, 1, -2, -1)]
+    if max(gaps) > 0.4 * spread and not (is_plain(study, "skewed") or is_plain(study, "outlier")):
+        yield Remark(
+            "Some points at the ends lie off the line in the normal scores plot. Also accept, for that reason, some "
+            "doubt about the tails{% if fanned %}, which unequal variance can cause{% endif %}.",
+            fanned=is_plain(study, "funnel"),
+        )
 
 
 @cache

@@ -1,13 +1,14 @@
 """How a question opens: its story, what each letter stands for, and its data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from derive.formulas.simple import n
 from derive.term import Symbol, Term
 from exercises import catalogue
 from exercises.sample import Sample, letter
 from exercises.steps import Ask, Say, Step, Value, Words
-from exercises.story import Variable
+from exercises.story import Indicator, Variable
 from exercises.study import Study
 
 
@@ -30,13 +31,29 @@ def _legend(symbol: Term, variable: Variable) -> Words:
     return Say(text, it=variable, letter=symbol)
 
 
+def _coding(columns: Sequence[tuple[Term, Variable]]) -> Words:
+    """Of a factor with several indicators."""
+    return Say(
+        "the {{ first.factor }} ({{ ones }}, each being 0 otherwise"
+        "{% if first.levels %}, so that {{ first.levels[0] }} is the baseline{% endif %})",
+        first=columns[0][1],
+        ones=[Say("${{ letter }} = 1$ for {{ it.level }}", letter=letter, it=it) for letter, it in columns],
+    )
+
+
+def _legends(sample: Sample) -> Iterator[Words]:
+    for _, group in groupby(measured(sample), lambda pair: pair[1].factor if isinstance(pair[1], Indicator) else pair):
+        columns = list(group)
+        yield _coding(columns) if columns[1:] else _legend(*columns[0])
+
+
 def opening(study: Study) -> Iterator[Step]:
     size = "a number of" if study.hides(n) else Value(n)
     yield Ask(
         "{% if setting %}{{ setting }} {% endif %}For {{ size }} {{ cases }}, the data record {{ legend }}.",
         setting=study.story.setting,
         size=size,
-        legend=[_legend(*pair) for pair in measured(study.sample)],
+        legend=list(_legends(study.sample)),
     )
     study.shown.add(study.given)
     yield from catalogue.forms()[study.given](study)

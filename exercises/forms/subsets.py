@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations, groupby
+from fractions import Fraction
+from itertools import combinations, groupby, pairwise
 from math import ceil
 
 from derive.evaluate import root
@@ -135,7 +136,11 @@ def subsets(study: Study) -> Iterator[Step]:
             "The table gives {{ SSE }} for each choice of predictors. Every model has an intercept, so that with "
             "no predictor {{ SSE }} is {{ SST }}."
         )
-        yield OnSheet(sse_table(study, [(), *all_models(study)]))
+        models = [(), *all_models(study)]
+        sums = sorted(study[sse_of(study, model)] for model in models)
+        are_apart = all(a == b or b > a * (1 + Fraction(1, 20_000)) for a, b in pairwise(sums))
+        study.require(are_apart, "two sums of squares would be so alike as to look like a misprint")
+        yield OnSheet(sse_table(study, models))
 
 
 @form

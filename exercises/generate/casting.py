@@ -180,7 +180,7 @@ def _wishes(order: Order, avoid: Collection[str]) -> list[Callable[[Story], bool
         lambda story: bool(story.bend) or not curved,
         lambda story: response_grid(story.response, friendly).span >= fine,
         lambda story: not close or all(predictor_grid(x, friendly, 15).span >= 18 for x in story.predictors[:2]),
-        lambda story: not story.certain or not (open_verdict(order) or "non-significant" in shows),
+        lambda story: not story.certain or not (open_verdict(order) or shows & {"non-significant", "influential"}),
         directions_suit,
         lambda story: "funnel" not in shows or order.predictors > 1 or story.predictors[0].direction > 0,
         lambda story: story.id not in avoid,

@@ -72,6 +72,10 @@ def _check_fit(aim: Plan, judge: Judge) -> None:
     straight = 0 if order.shape == "quadratic" else 1 if has_product(order) else order.predictors
     if any(sign * t < 0.05 for sign, t in zip(aim.signs[:straight], judge.t[-judge.k :], strict=False)):
         raise Unsuitable("a slope would go against the story")
+    if order.numbers == "natural" and order.shape == "linear" and order.predictors > 1:
+        pairs = judge.correlations if order.correlation is None else judge.correlations[-1]  # the response is last
+        if round(float(abs(pairs).min()), 9) < 0.02:
+            raise Unsuitable("two variables would be too nearly uncorrelated to believe")
     if order.correlation is not None:
         size = 2 if "collinearity" in order.shows else len(aim.correlations)
         if any(

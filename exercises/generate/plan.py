@@ -7,7 +7,6 @@ from math import copysign, sqrt
 from exercises.dice import Dice
 from exercises.generate.effects import SELECTION
 from exercises.generate.grid import Grid, response_grid
-from exercises.generate.vectors import spike
 from exercises.order import Order
 from exercises.story import Story
 
@@ -79,11 +78,12 @@ def _idle(order: Order, story: Story, dice: Dice) -> set[int]:
 
 
 def _correlations(order: Order, signs: list[int], dice: Dice) -> list[list[float]]:
-    """Unless ordered, they are mild, and such that the predictors pull the response the same way."""
-    pulls = [sign * dice.uniform(-0.2, 0.65) for sign in signs]
+    """Unless ordered, they are mild but not negligible, and the predictors mostly pull the response the same way."""
+    pulls = [sign * (dice.uniform(0.22, 0.62) if dice.random() < 0.85 else -dice.uniform(0.22, 0.3)) for sign in signs]
     matrix = [[a * b if order.correlation is None else order.correlation for b in pulls] for a in pulls]
     if "collinearity" in order.shows:
-        matrix = [[0.0] * len(signs) for _ in signs]
+        pulls[1:2] = [pulls[0] * signs[0] * signs[1] * dice.uniform(0.9, 1.1)]  # the pair see the rest alike
+        matrix = [[a * b for b in pulls] for a in pulls]
         matrix[0][1] = matrix[1][0] = copysign(dice.uniform(0.966, 0.985), signs[0] * signs[1])
     return [[1.0 if i == j else r for j, r in enumerate(row)] for i, row in enumerate(matrix)]
 
@@ -93,7 +93,8 @@ def _with_proxy(order: Order, story: Story, signs: list[int], dice: Dice) -> Pla
     proxy, near = dice.shuffled((0, 1))
     size = sum(not x.levels for x in story.predictors)
     far = dice.integer(2, size - 1)
-    matrix = [spike(size, i) for i in range(size)]
+    pulls = [sign * dice.uniform(0.2, 0.35) for sign in signs[:size]]
+    matrix = [[1.0 if i == j else a * b for j, b in enumerate(pulls)] for i, a in enumerate(pulls)]
     for j, r in ((near, dice.uniform(0.68, 0.74)), (far, dice.uniform(0.4, 0.45))):
         matrix[proxy][j] = matrix[j][proxy] = r * signs[proxy] * signs[j]
     weights = [1 if j in (near, far) else dice.uniform(0.15, 0.3) for j in range(len(signs))]
@@ -103,12 +104,13 @@ def _with_proxy(order: Order, story: Story, signs: list[int], dice: Dice) -> Pla
 
 def _r2(order: Order, story: Story, dice: Dice) -> float:
     if order.shape == "origin":
-        return dice.uniform(0.975, 0.992)  # about zero, not about the mean
+        return dice.uniform(0.991, 0.994)  # about zero, not about the mean
     if order.shape in ("quadratic", "exponential", "power") or {"curvature", "lack-of-fit"} & set(order.shows):
         return dice.uniform(0.88, 0.98)
     if "influential" in order.shows:
         return dice.uniform(0.6, 0.8)  # in a closer fit the far row would seem to lie on the line
-    return 0.97 - (0.12 if story.certain else 0.45) * sqrt(dice.random() ** 3)
+    best, spread = (0.985, 0.06) if story.certain else (0.97, 0.45)
+    return best - spread * sqrt(dice.random() ** 3)
 
 
 def plan(order: Order, story: Story, dice: Dice, idle: set[int] | None = None) -> Plan:

@@ -55,7 +55,11 @@ def _cloud(plan: Plan, indicators: Sequence[Vector], dice: Dice) -> list[list[fl
     if "high-leverage" in shows or "influential" in shows:
         high = max(high, 0.5)
         columns = _with_far_row(columns, fixed, high + (1 - high) * dice.uniform(0.15, 0.45), dice)
-    return [combine(row, columns[: len(row)]) for row in cholesky(plan.correlations)]
+    columns = [combine(row, columns[: len(row)]) for row in cholesky(plan.correlations)]
+    if not indicators or plan.order.correlation is not None or "collinearity" in shows:
+        return columns
+    # Two groups never have just the same mean by chance.
+    return [combine((1, dice.choice((-1, 1)) * dice.uniform(0.08, 0.25)), (column, fixed[1])) for column in columns]
 
 
 def _span(plan: Plan, j: int, dice: Dice) -> float:

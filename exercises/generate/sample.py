@@ -1,9 +1,11 @@
 """One attempt at a dataset: a plan's slopes and residuals, put on the scale of the story's response."""
 
 from collections.abc import Sequence
-from math import log, prod
+from math import ceil, floor, log, prod, sqrt
+from typing import NamedTuple
 
 from exercises.dice import Dice
+from exercises.distributions import quantile
 from exercises.errors import Unsuitable
 from exercises.fit import dot
 from exercises.generate import friendly
@@ -13,6 +15,13 @@ from exercises.generate.predictors import Measured, predictors
 from exercises.generate.response import residuals, slopes
 from exercises.generate.vectors import Vector, combine, stretched, stretched_in_logs
 from exercises.order import Order
+
+
+class Fence(NamedTuple):
+    """The mean response must keep this clearance from it. Both are in steps."""
+
+    at: float
+    clearance: float
 
 
 def factors(order: Order) -> list[tuple[int, ...]]:
@@ -80,14 +89,44 @@ def _tidy_residuals(order: Order, e: Vector, sse: int, xs: Sequence[Measured], g
     return whole
 
 
-def _friendly(order: Order, b: Vector, e: Vector, s: float, xs: list[Measured], grid: Grid, dice: Dice) -> list[int]:
+def widest_multiplier(df: int) -> float:
+    """The data leave room for a prediction interval at their centre with this t: that for 99%, unless df is tiny."""
+    return min(quantile("t", 0.005, df), 6)
+
+
+def _fences(plan: Plan, y: Vector, s: float) -> tuple[list[Fence], list[Fence]]:
+    """Below and above. The data keep to the believable range, and a prediction interval to what is possible."""
+    order, grid, mean = plan.order, plan.grid, sum(y) / len(y)
+    below, above = [Fence(grid.low, mean - min(y))], [Fence(grid.high, max(y) - mean)]
+    if order.shape not in ("origin", "exponential", "power"):
+        terms = len(plan.signs)
+        half = widest_multiplier(order.n - terms - 1) * s * sqrt(1 + (1 + terms / 2) / order.n)
+        least, most = (end / float(grid.step) for end in plan.story.response.possible)
+        below, above = [*below, Fence(least, half)], [*above, Fence(most, half)]
+    return below, above
+
+
+def _largest_scale(plan: Plan, y: Vector) -> float:
+    below, above = _fences(plan, y, 1)
+    return min((high.at - low.at) / (low.clearance + high.clearance) for low in below for high in above)
+
+
+def _shifts(plan: Plan, y: Vector, s: float) -> tuple[float, float]:
+    """The least and the most that may be added to the responses."""
+    (below, above), mean = _fences(plan, y, s), sum(y) / len(y)
+    return max(it.at + it.clearance for it in below) - mean, min(it.at - it.clearance for it in above) - mean
+
+
+def _friendly(plan: Plan, b: Vector, e: Vector, s: float, xs: list[Measured], dice: Dice) -> list[int]:
+    order, grid = plan.order, plan.grid
     origin = order.shape == "origin"
     df = order.n - len(b) - (not origin)
     s = _tidy_s(s, df, grid)
     tidy = _tidy_slopes(order, [s * slope for slope in b], xs, grid)
     whole = _tidy_residuals(order, [s * value for value in e], df * s * s, xs, grid, dice)
     y = [dot([1, *tidy], row) for row in zip(whole, *_terms(order, xs), strict=True)]
-    shift = 0 if origin else dice.integer(grid.low - min(y), grid.high - max(y))
+    least, most = _shifts(plan, y, s)
+    shift = 0 if origin else dice.integer(ceil(least - 1e-9), floor(most + 1e-9))
     return [value + shift for value in y]
 
 
@@ -99,13 +138,15 @@ def sample(plan: Plan, dice: Dice) -> list[Measured]:
     mean = combine(b, terms)
     e = residuals(plan, terms, mean, dice)
     y, grid = combine((1, 1), (mean, e)), plan.grid
-    span = grid.span * dice.uniform(0.65, 0.95)
-    low = grid.low + (grid.span - span) * dice.random() ** (4 if order.shape in ("exponential", "power") else 1)
-    if order.numbers == "natural":
-        steps = _natural(order, y, low, low + span)
+    span = min(grid.span * dice.uniform(0.65, 0.95), 0.95 * _largest_scale(plan, y) * (max(y) - min(y)))
+    s, place = span / (max(y) - min(y)), dice.random()
+    if order.shape in ("origin", "exponential", "power"):
+        low = grid.low + (grid.span - span) * place ** (1 if order.shape == "origin" else 4)
+        s = (low + span) / max(y)
     else:
-        s = (low + span) / max(y) if order.shape == "origin" else span / (max(y) - min(y))
-        steps = _friendly(order, b, e, s, xs, grid, dice)
+        least, most = _shifts(plan, [s * value for value in y], s)
+        low = s * min(y) + least + (most - least) * place
+    steps = _natural(order, y, low, low + span) if order.numbers == "natural" else _friendly(plan, b, e, s, xs, dice)
     if min(steps) < grid.low or max(steps) > grid.high:
         raise Unsuitable(f"the {plan.story.response.name} would leave its range")
     return [Measured(grid, steps), *xs]

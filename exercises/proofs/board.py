@@ -21,6 +21,7 @@ _ORDER = ("model", "design", "mean", "variance", "correlation", "normality", "se
 _GLOSSES = {unit: " has 1 in row i and 0 elsewhere", first: " picks out that column"}
 # Symbols that a student knows without being told. Courses differ over the letters for C and H.
 _FAMILIAR = {entry.name for page in (simple, multiple, origin) for entry in symbols(page).values()} - {"C", "H"}
+LEADER = "\u00a0\u00a0…\u00a0"  # so that a line's number is not read as a factor
 Edit = Callable[[Step, Line], Line]
 _LETTER = re.compile(r"(?<![\w'’])([ijknptxFQX])(?![\w'’])")
 
@@ -118,8 +119,8 @@ class Board:
                 lines, left = [], None
             left = self.math(relation.args[0]) if opens else left
             line = edit(step, Line(self.written(step, relation, whole), reason=self.reason(step)))
-            label = (Styled("strong", f"({self.labels[step]})"), " ") if step in self.labels else ()
-            lines.append(replace(line, reason=(*label, *line.reason)))
+            label = (LEADER, Styled("strong", f"({self.labels[step]})")) if step in self.labels else ()
+            lines.append(replace(line, after=label))
         yield document.Chain(left, tuple(lines))
 
     def working(self, edit: Edit, shown: Mapping[Step, Op] | None = None, prose: bool = True) -> Iterator[Block]:

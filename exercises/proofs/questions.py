@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from random import Random
 from typing import TypeVar
 
+from derive.models import Assumption
 from derive.notation import DEFAULT, Notation
 from derive.printing import LATEX, Printer
 from derive.proof import Claim, Proof, Step, Theorem
 from derive.structure import Arbitrary, subterms
+from derive.term import is_op
 from exercises.errors import InputError, did_you_mean
 from exercises.proofs.board import Board, Edit, joined, sentence, worded
 from exercises.proofs.lookup import checked, find
@@ -25,17 +28,30 @@ def _shuffled(items: Sequence[Item], dice: Random) -> list[Item]:
     return sorted(items, key=lambda _: dice.random())
 
 
+def _evenly(items: Sequence[Item], count: int) -> Sequence[Item]:
+    """So many of them, from all along the sequence and ending with the last."""
+    return items if count >= len(items) else [items[len(items) * (at + 1) // count - 1] for at in range(count)]
+
+
 def _spread(steps: Sequence[Step], marks: int, label: Callable[[Step], str]) -> dict[Step, Ticks]:
     """As evenly as may be. Any that are left over go first to the lines that need a reason beyond algebra."""
-    each, over = divmod(marks, len(steps))
-    ranked = sorted(steps, key=lambda step: (label(step) != "A", all(isinstance(r, str) for r in step.reasons)))
-    return {
-        step: ("M",) * (each + (at < over) - 1) + (label(step),) for at, step in enumerate(ranked) if each or at < over
-    }
+
+    def rank(step: Step) -> tuple[bool, bool]:
+        return label(step) != "A", all(isinstance(reason, str) for reason in step.reasons)
+
+    (each, over), extra = divmod(marks, len(steps)), list[Step]()
+    for _, alike in groupby(sorted(steps, key=rank), rank):
+        extra += _evenly(list(alike), over - len(extra))
+    return {step: ("M",) * (count - 1) + (label(step),) for step in steps if (count := each + (step in extra))}
 
 
 def _ticked(ticks: dict[Step, Ticks]) -> Edit:
     return lambda step, line: replace(line, ticks=ticks.get(step, ()))
+
+
+def _is_method(assumption: Assumption) -> bool:
+    """That the derivatives are zero at the best value is for the student to say."""
+    return any(is_op(part, "partial") for fact in assumption.facts for part in subterms(fact))
 
 
 def _may_assume(board: Board) -> Iterator[Block]:
@@ -43,7 +59,7 @@ def _may_assume(board: Board) -> Iterator[Block]:
     items: list[Rich] = []
     if definitions := board.definitions():
         items.append(("By definition, ", *joined(((formula,) for formula in definitions), "; "), "."))
-    items += [board.assumption(assumption) for assumption in board.assumptions() if assumption in proof.reasons]
+    items += [board.assumption(it) for it in board.assumptions() if it in proof.reasons and not _is_method(it)]
     if results := [reason.relation for reason in proof.reasons if isinstance(reason, Claim)]:
         items.append(("Without proof, ", *joined(((board.stated(result),) for result in results), "; "), "."))
     items += [
@@ -67,7 +83,10 @@ def _prove(board: Board, _: Random) -> tuple[int, list[Block]]:
     ticks = _spread(proof.steps, proof.marks, lambda step: "A" if step.result in proof.claims else "M")
     other = Note(("Any other correct route from what may be assumed earns full marks.",))
     memo = Answer((*board.working(_ticked(ticks)), other))
-    question = _asked(board, "Prove the following.", "Give a reason for each step.")
+    task = "Prove the following."
+    if any(isinstance(reason, Assumption) and _is_method(reason) for reason in proof.reasons):
+        task = f"Derive t{proof.title[1:]}:" if proof.title.startswith("The ") else "Derive the following."
+    question = _asked(board, task, "Give a reason for each step.")
     return proof.marks, [*question, memo]
 
 
@@ -76,29 +95,29 @@ def _gap(board: Board, step: Step, line: Line) -> Line:
 
 
 def _gaps(board: Board, dice: Random) -> tuple[int, list[Block]]:
-    """No gap is next to another, and none can be copied from the question, as far as the proof allows."""
+    """Each is worth at most two marks. None is next to another or can be copied, as far as the proof allows."""
     proof, gaps = board.proof, list[Step]()
     given = {*proof.claims, *(reason.relation for reason in proof.reasons if isinstance(reason, Claim))}
-    hard = sum(step.result not in given for step in proof.steps)
-    for _ in range(max(1, min(proof.marks, hard + 1) // 2)):
+    for _ in range((proof.marks + 1) // 2):
         near = {proof.steps.index(gap) + way for gap in gaps for way in (-1, 1)}
         free = _shuffled([step for step in proof.steps if step not in gaps], dice)
         gaps.append(min(free, key=lambda step: (step.result in given, proof.steps.index(step) in near)))
     marks = proof.marks
     question = board.working(lambda step, line: _gap(board, step, line) if step in gaps else line, prose=False)
-    memo = Answer(tuple(board.working(_ticked(_spread(gaps, marks, lambda _: "A")), prose=False)))
+    other = Note(("Any other correct line that joins its neighbours earns the marks.",))
+    memo = Answer((*board.working(_ticked(_spread(gaps, marks, lambda _: "A")), prose=False), other))
     return marks, [*_asked(board, "Below is a proof of the following.", "Fill in each missing line."), *question, memo]
 
 
 def _reasons(board: Board, _: Random) -> tuple[int, list[Block]]:
-    """No reason is given, as it might be another line's too. Where marks are short, plain algebra earns none."""
+    """Where marks are short, the lines that earn none keep their reasons: those of plain algebra, if possible."""
     proof = board.proof
     marks = proof.marks
     ticks = _spread(proof.steps, marks, lambda _: "A")
-    question = board.working(lambda _, line: replace(line, reason=(BLANK,)), prose=False)
+    question = board.working(lambda step, line: replace(line, reason=(BLANK,)) if step in ticks else line, prose=False)
     memo = Answer(tuple(board.working(_ticked(ticks), prose=False)))
     return marks, [
-        *_asked(board, "Below is a proof of the following.", "Give the reason for each line."),
+        *_asked(board, "Below is a proof of the following.", "Give each missing reason."),
         *question,
         memo,
     ]

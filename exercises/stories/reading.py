@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from exercises.errors import InputError, did_you_mean
-from exercises.story import Story, Variable
+from exercises.story import CURRENCIES, Story, Variable
 
 SHAPES = ("origin", "exponential", "power", "repeats")
 SIGNS = {"rises": 1, "up": 1, "positive": 1, "falls": -1, "down": -1, "negative": -1, "either": 0}
@@ -60,6 +60,8 @@ def _one(unit: str) -> str:
     """A rise of one unit, in words: "1 kg", "one hour", "one thousand rand"."""
     if unit in ("", "%"):
         return "one percentage point" if unit else "one unit"
+    if unit in CURRENCIES:
+        return f"{unit}1"
     if not re.match(r"[A-Za-z][a-z]{3,}( |$)", unit):
         return f"1 {unit}"
     if unit.startswith(("hundred", "thousand", "million", "billion")):

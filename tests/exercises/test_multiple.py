@@ -17,8 +17,8 @@ from exercises.forms.matrices import Inverse, inverse_of
 from exercises.layout import part_blocks
 from exercises.paper.pages import documents
 from exercises.parts.chapter3 import working
-from exercises.parts.chapter3.d_intervals import mean_at_point
 from exercises.parts.chapter5.working import selection_steps
+from exercises.points import mean_at_point
 from exercises.results import Calculation, Decision
 from exercises.sample import Sample, untold
 from exercises.spans import point

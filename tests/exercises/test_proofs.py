@@ -142,3 +142,18 @@ def test_a_formula_sheet_is_told_what_to_leave_out():
     assert gives_away("least-squares-estimators") == {"b0", "b1"}
     assert gives_away("slope-variance") == {"se_b1"}
     assert gives_away("residuals-sum-zero") == set()
+
+
+def test_every_blank_carries_a_mark_and_no_gap_more_than_two():
+    for id in BOOK:
+        (reasons,), (gaps,) = set_proof(id, "reasons", "1"), set_proof(id, "gaps", "1")
+        asked, marked = lines_of(question(reasons)), lines_of(tuple(of_kind(Answer, reasons)))
+        assert [line.reason == (BLANK,) for line in asked] == [bool(line.ticks) for line in marked]
+        assert max(len(line.ticks) for line in lines_of(tuple(of_kind(Answer, gaps)))) <= 2
+
+
+def test_a_derivation_is_not_handed_its_method():
+    asked = repr(question(*set_proof("normal-equations", "prove", "1")))
+    assert "Derive the normal equations" in asked
+    assert "least squares" in asked
+    assert "zero" not in asked

@@ -5,12 +5,13 @@ from fractions import Fraction
 from typing import Annotated
 
 from derive.formulas.simple import b1, beta0, beta1, s, sigma, xbar, ybar
-from exercises.catalogue import part
+from exercises.catalogue import CURVES, LINES, part
 from exercises.distributions import upper_tail
 from exercises.rounding import leading_zeros, rounded
 from exercises.settings import Between
 from exercises.steps import Ask, Items, OnSheet, Say, State, Step, Value, Work
 from exercises.study import Study
+from exercises.wording import amount, rise, setting
 
 
 @part(1, "none", "recall")
@@ -21,8 +22,9 @@ def state_model(study: Study) -> Iterator[Step]:
     yield Say("{{ y }} is the {{ response }} and {{ x }} the {{ predictor }} of {{ case }} $i$.", 1)
     yield Say(
         "{{ beta0 }} and {{ beta1 }} are unknown parameters: the mean {{ response }} at $x = 0$, and the change in "
-        "that mean when the {{ predictor }} rises by {{ predictor.one }}.",
+        "that mean when {{ rise }}.",
         1,
+        rise=rise(study),
     )
     yield Say("{{ eps }} is the random error: how far {{ case }} $i$ lies from the line of means.", 1)
 
@@ -59,14 +61,16 @@ def model_probability(study: Study) -> Iterator[Step]:
     spread = study.let("sigma", sigma.tex, supposed(study, "sigma", study[s] * Fraction(5, 4)))
     centre = float(true0) + float(slope) * study.check(at)
     mean = study.define("mu", "E(Y)", study.let("beta0", beta0.tex, true0) + true1 * at, centre)
-    tenths = study.choices.for_student("z", range(4, 23))
+    response, predictor = study.sample.variables
+    possible = [z for z in range(4, 23) if response.can_be(centre + study.check(spread) * z / 10)]
+    tenths = study.choices.for_student("z", possible or [4])
     bound = study.let("bound", "y", study[mean] + study[spread] * tenths / 10)
     yield Ask(
         "Suppose that the model holds with ${{ beta0 }} = {{ a }}$, ${{ beta1 }} = {{ b }}$ and normal errors with "
         "${{ sigma }} = {{ c }}$. Give the distribution of the {{ response }} $Y$ when the {{ predictor }} is "
         "{{ at }}, and the probability that it then exceeds {{ bound }}.",
         a=true0, b=Value(true1), c=Value(spread),
-        at=Value(at, study.sample.variables[1].unit), bound=Value(bound, study.story.response.unit),
+        at=setting(study, at, predictor), bound=amount(study, bound, response),
     )  # fmt: skip
     yield Work(mean, 1)
     yield Say(r"$Y \sim N({{ mean }}{{ comma }}{{ spread }}^2)$.", 1, "CA", mean=Value(mean), spread=Value(spread))
@@ -101,7 +105,7 @@ CONCEPTS = (
 )  # fmt: skip
 
 
-@part(1, "none", "interpretation", core=False)
+@part(1, "none", "interpretation", core=False, shapes=(*LINES, *CURVES))
 def concept_items(study: Study, count: Annotated[int, Between(1, len(CONCEPTS))] = 3) -> Iterator[Step]:
     """True or false, with a reason."""
     order = study.choices.drawn("concepts", lambda dice: dice.shuffled(range(len(CONCEPTS))))

@@ -4,36 +4,49 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from derive.formulas.simple import MSE, SSE, SSx, SSxy, SSy, b0, b1, e, n, s, sigma2_ml, x, xbar, y, ybar, yhat
-from derive.term import Sum, total
+from derive.term import Sum, Symbol, total
 from exercises import plots
-from exercises.catalogue import part
+from exercises.catalogue import CURVES, LINES, part
+from exercises.dataset import Column, Design
+from exercises.diagnostics.rows import folded, patterns
 from exercises.errors import InputError
-from exercises.forms.data import recorded, sideways
-from exercises.generate.patterns import diagnose
+from exercises.forms.data import recorded
+from exercises.forms.opening import measured
+from exercises.generate.patterns import UNCLEAR, Patterns
 from exercises.inference import fitted_equation
+from exercises.judge import Judge
 from exercises.parts.chapter1.e_correlation import association
-from exercises.points import checked_rows, new_point, some_rows
+from exercises.points import checked_rows, response_at_point, some_rows
 from exercises.rounding import rounded
-from exercises.steps import Ask, Draw, Formulas, Need, OnSheet, Say, State, Step, Totals, Use, Value, Work
+from exercises.steps import Ask, Cell, Draw, Formulas, Need, OnSheet, Remark, Say, State, Step, Totals, Use, Value, Work
 from exercises.study import Study
+from exercises.wording import amount, at_zero, moved, rise, setting, unit_of
 from exercises.working_table import STRAIGHT_LINE
 
 
-@part(1, "raw", "interpretation", must_see=True)
+@part(1, "raw", "interpretation", must_see=True, shapes=(*LINES, *CURVES, "origin", "quadratic"))
 def scatter_plot(study: Study) -> Iterator[Step]:
     """Draw and describe the scatter plot."""
+    # It is of the data as the sheet gives them, whatever model is fitted afterwards.
+    (_, predictor), (_, response) = measured(study.sample)
+    xs, ys = (tuple(cell.value for cell in column) for column in recorded(study))
+    design = study.fit.design
+    is_model = design.intercept and [it.values for it in (*design.predictors, design.response)] == [xs, ys]
+    seen = patterns(study) if is_model else Patterns(Judge(Design(Column("y", ys), (Column("x", xs),))))
     yield Ask("Draw a scatter plot of the data, with labelled axes, and describe the relationship that it shows.")
-    yield Draw([plots.scatter(study)], marks=2)
-    seen = diagnose(study.judge)
+    yield Draw([plots.scatter_of(xs, ys, predictor, response)], marks=2)
+    correlation, bend = round(float(seen.judge.correlations[0, 1]), 9), seen.score("curvature")
+    strays = sum(max(scores) >= 1 for scores in zip(seen.outlier.round(7), seen.leverage.round(7), strict=True))
     yield Say(
-        "{% if curved %}The relationship is curved rather than straight."
-        "{% else %}The points show {{ association }}.{% endif %}"
-        "{% if stray %} One point stands apart from the others.{% endif %}",
+        "{% if curved %}The relationship is curved rather than straight{% if way %}, and on the whole the {{ y }} "
+        "{{ way }} with the {{ x }}{% endif %}.{% else %}The points show {{ association }}.{% endif %}"
+        "{% if strays == 1 %} One point stands apart from the others.{% endif %}",
         2,
-        association=association(study),
-        curved="curvature" in seen,
-        stray=bool(seen & {"outlier", "high-leverage", "influential"}),
-    )
+        association=association(correlation, predictor, response), curved=bend >= 1, strays=strays,
+        way=abs(correlation) >= 0.5 and ("rises" if correlation > 0 else "falls"), x=predictor, y=response,
+    )  # fmt: skip
+    if bend < 1 and (bend > UNCLEAR or (not is_model and design.intercept)):
+        yield Remark("Also accept that the points follow a gentle curve.")
 
 
 @part(1, "raw sums", must_see=True)
@@ -88,7 +101,8 @@ def draw_fitted_line(study: Study) -> Iterator[Step]:
         at = study.let(f"x_{end}", rf"x_{{\{end}}}", value)
         yield Work(study.define(f"yhat_{end}", rf"\hat y(x_{{\{end}}})", b0 + b1 * at, study.judge.predict([value])), 0)
     yield Say("Any two points of the line, correctly found and plotted.", 1, "CA")
-    yield Draw([plots.scatter(study, plots.fitted_line(study.fit))], marks=1)
+    yield Say("A straight line through them, across the range of the data.", 1, "CA")
+    yield Draw([plots.scatter(study, plots.fitted_line(study.fit))])  # with a mark it would get an empty grid
 
 
 @part(1, "output ss sums raw moments", "interpretation")
@@ -96,51 +110,52 @@ def interpret_coefficients(study: Study) -> Iterator[Step]:
     """What the slope and intercept mean."""
     yield Ask("Interpret the estimated slope and intercept in context. Is the intercept of practical use here?")
     yield Use([b1, b0])
+    yield Say(
+        "When {{ rise }}, the mean {{ response }} is estimated to be {{ moved }}. (It is the estimated mean that is "
+        "meant, not every {{ case }}'s value.)",
+        2, "CA", rise=rise(study), moved=moved(study, b1),
+    )  # fmt: skip
     response = study.sample.variables[0]
+    is_possible = response.can_be(float(study[b0]))
     yield Say(
-        "When the {{ predictor }} rises by {{ predictor.one }}, the mean {{ response }} is estimated to {{ move }} by "
-        "{{ amount }}. (It is the estimated mean that changes, not every {{ case }}'s value.)",
-        2,
-        "CA",
-        move="fall" if study[b1] < 0 else "rise",
-        amount=Value(-b1 if study[b1] < 0 else b1, response.change_unit),
-    )
-    yield Say(
-        "The intercept, {{ amount }}, estimates the mean {{ response }} when the {{ predictor }} is zero.",
-        1,
-        "CA",
-        amount=Value(b0, response.unit),
-    )
+        "The intercept, {{ amount }}, estimates the mean {{ response }} when {{ zero }}"
+        "{% if not possible %}, though no {{ case }} could have such a value{% endif %}.",
+        1, "CA", amount=amount(study, b0, response), zero=at_zero(study), possible=is_possible,
+    )  # fmt: skip
     low, high = plots.across(study.fit)
     if "raw" not in study.shown:
         yield Ask("The values of $x$ run from {{ low }} to {{ high }}.", low=low, high=high)
     yield Say(
         "The values of $x$ run from {{ low }} to {{ high }}, {% if inside %}which takes in zero, so the intercept has "
-        "a practical meaning.{% else %}so zero lies outside the data: the intercept only places the line, and should "
+        "{% if possible %}a practical meaning{% else %}a meaning, but the line fits badly there{% endif %}.{% else %}"
+        "so zero lies outside the data: the intercept only places the line, and should "
         "not be relied on as a prediction.{% endif %}",
         1,
         low=low,
         high=high,
         inside=low <= 0 <= high,
+        possible=is_possible,
     )
 
 
 @part(1, "output ss sums raw moments")
 def point_prediction(study: Study) -> Iterator[Step]:
     """Predict at a new x, and recognise extrapolation."""
-    whose, (low, high) = new_point(study), plots.across(study.fit)
+    subject, (low, high) = response_at_point(study), plots.across(study.fit)
+    response, predictor = study.sample.variables
     decimals = max(len(text.text.partition(".")[2]) for text in recorded(study)[0])
-    beyond = Value(rounded(high + (high - low) * Fraction(3, 4), decimals), study.sample.variables[1].unit)
+    far = [high + (high - low) * Fraction(quarters, 4) for quarters in (3, 2, 1, -7, -6, -5)]
+    beyond = rounded(next((at for at in far if predictor.can_be(float(at))), far[0]), decimals)
     yield Ask(
-        "Predict the {{ response }} of any {{ case }} {{ whose }}. The observed values of $x$ run from {{ low }} to "
-        "{{ high }}: how far would you trust this prediction, and one at {{ beyond }}?",
-        whose=whose, low=low, high=high, beyond=beyond,
+        "Predict {{ subject }}. The observed values of $x$ run from {{ low }} to {{ high }}: how far would you trust "
+        "this prediction, and one at {{ beyond }}?",
+        subject=subject, low=low, high=high, beyond=setting(study, beyond, predictor),
     )  # fmt: skip
-    yield Work(yhat.at(0), unit=study.sample.variables[0].unit, field="yhat")
+    yield Work(yhat.at(0), unit=response.unit, field="yhat")
     yield Say(
         "{% if inside %}This prediction lies within the range of the data, so it is an interpolation. The second "
-        "would be{% else %}Both predictions are{% endif %} an extrapolation, and cannot be trusted: the line may not "
-        "hold beyond the data.",
+        "would be an extrapolation{% else %}Both predictions are extrapolations{% endif %}, and cannot be trusted: the "
+        "line may not hold beyond the data.",
         1,
         inside=low <= study.point[0] <= high,
     )
@@ -169,15 +184,19 @@ def verify_line_properties(study: Study) -> Iterator[Step]:
         raise InputError(
             f"verify-line-properties adds up every row by hand, so it takes at most 15, not {study.fit.n}."
         )
-    rows, judge, (missing,) = range(1, study.fit.n + 1), study.judge, some_rows(study, 1, "missing residual")
+    rows, judge = range(1, study.fit.n + 1), study.judge
+    missing = study.choices.for_student("missing residual", [i for i in rows if not study.knows(e.at(i))] or rows)
     yield Ask(
         "The table gives the fitted values and residuals. Find the residual of observation {{ row }} from the other "
-        r"residuals alone. Then confirm that $\sum {{ x }} {{ e }} = 0$, that $\sum {{ yhat }} {{ e }} = 0$ and "
+        "residuals{% if blanks %}, including those that you find in other parts{% else %} alone{% endif %}. "
+        r"Then confirm that $\sum {{ x }} {{ e }} = 0$, that $\sum {{ yhat }} {{ e }} = 0$ and "
         "that the fitted values average {{ ybar }}, so that they have the same total as the {{ y }}.",
         row=missing,
+        blanks=any(study.hides(e.at(i)) for i in rows if i != missing),
     )
     columns = [x, yhat, e]
-    yield from map(OnSheet, sideways(columns, [[Value(column.at(i)) for i in rows] for column in columns]))
+    cells: list[list[Cell]] = [[i, *(Value(column.at(i)) for column in columns)] for i in rows]
+    yield OnSheet(folded([Symbol("i", "i"), *columns], cells))
     yield Say(r"The residuals of a line with an intercept satisfy $\sum {{ e }} = 0$.", 1)
     yield Work(e.at(missing), 1, by=-total(e.at(i) for i in rows if i != missing), field="e")
     for weight, check in ((x, judge.x @ judge.e), (yhat, judge.fitted @ judge.e)):
@@ -193,12 +212,14 @@ def verify_line_properties(study: Study) -> Iterator[Step]:
 def error_variance(study: Study) -> Iterator[Step]:
     """SSE, the error variance, and what s measures."""
     yield Ask("Find {{ SSE }} and estimate the error variance. Give {{ s }}, and say what it measures.")
-    yield from (Work(SSE, 2), Work(MSE, 1), Work(s, 1, unit=study.sample.variables[0].change_unit))
+    response = study.sample.variables[0]
+    yield from (Work(SSE, 2), Work(MSE, 1))
+    yield Work(s, 1, unit=unit_of(study, s, response, change=True))
     yield Say(
         "A typical observed {{ response }} lies about {{ amount }} from the fitted line.",
         1,
         "CA",
-        amount=Value(s, study.sample.variables[0].change_unit),
+        amount=amount(study, s, response, change=True),
     )
 
 

@@ -23,11 +23,23 @@ from derive.formulas.simple import (
 )
 from derive.term import Num, Symbol, sqrt
 from exercises.catalogue import part
-from exercises.inference import Alpha, Confidence, alpha_of, number, percent, t_interval, t_statistic, t_test
+from exercises.inference import (
+    Alpha,
+    Confidence,
+    alpha_of,
+    number,
+    percent,
+    response_interval,
+    t_interval,
+    t_statistic,
+    t_test,
+)
 from exercises.parts.chapter1.a_model import supposed
-from exercises.points import new_point
+from exercises.points import mean_at_point, response_at_point
 from exercises.steps import Ask, Need, Remark, Say, State, Step, Tail, Use, Value, Work
+from exercises.story import Variable
 from exercises.study import Study
+from exercises.wording import amount, rise
 
 Side = Tail | Literal["one"]  # "one" is the side that the story leads one to expect
 Null = float | Literal["stated"]  # "stated" is a round value, different for each student
@@ -40,13 +52,41 @@ def tail_of(study: Study, side: Side) -> Tail:
     return "upper" if (study.sample.variables[1].direction or study[b1]) > 0 else "lower"
 
 
-def null_of(study: Study, null: Null, estimate: Symbol, se: Symbol) -> Num:
+def _round_value(estimate: float, se: float, side: Tail, target: float, variable: Variable) -> str:
+    """Of the estimate's sign and size, with the estimate on H₁'s side of it, about `target` standard errors away."""
+    near = [estimate + se * halves / 2 for halves in range(-10, 11)] + [estimate * it / 4 for it in (2, 3, 6, 8)]
+
+    def faults(candidate: tuple[int, str]) -> tuple[float, ...]:
+        digits, value = candidate[0], float(candidate[1])
+        t = (estimate - value) / se
+        distance = {"two": abs(t), "upper": t, "lower": -t}[side]
+        is_odd = variable.can_be(estimate) and not variable.can_be(value)
+        is_far = not (estimate and 0.3 <= value / estimate <= 2.5)
+        return (
+            value == 0,
+            distance < 1e-6,
+            is_odd,
+            is_far,
+            not 0.3 < distance < 6,
+            digits + abs(distance - target) / 1.5,
+        )
+
+    return min(((digits, f"{value:.{digits}g}") for value in near for digits in range(1, 5)), key=faults)[1]
+
+
+def null_of(study: Study, null: Null, estimate: Symbol, se: Symbol, side: Tail) -> Num:
+    """A stated value is kept, so that it stays put when a memo is reworked."""
     if null != "stated":
         return number(null)
-    errors = study.choices.for_student(f"null {estimate.name}", [-4, -1, 1, 4])
-    value = supposed(study, estimate.name, study[estimate] + errors * study[se])
-    study.require(value not in (0, study[estimate]), "the stated value is zero, or is the estimate itself")
-    return number(value)
+    variable = study.sample.variables[0] if estimate == b0 else Variable("")
+    return number(
+        study.choices.drawn(
+            f"null {estimate.name} {side}",
+            lambda dice: _round_value(
+                float(study[estimate]), float(study[se]), side, dice.choice([1.2, 3.8]), variable
+            ),
+        )
+    )
 
 
 @part(1, "ss")
@@ -67,13 +107,14 @@ def slope_distribution(study: Study) -> Iterator[Step]:
 @part(1, "ss sums raw output")
 def slope_test(study: Study, alpha: Alpha = None, tail: Side = "two", null: Null = 0) -> Iterator[Step]:
     """The t test for the slope."""
-    side, value, alpha = tail_of(study, tail), null_of(study, null, b1, se_b1), alpha or study.course.alpha
+    side, alpha = tail_of(study, tail), alpha or study.course.alpha
+    value = null_of(study, null, b1, se_b1, side)
     if value.value:
         claim = Say(
-            "the change in the mean {{ response }}, when the {{ predictor }} rises by {{ predictor.one }}, "
-            "{{ compared }} {{ amount }}",
+            "the change in the mean {{ response }}, when {{ rise }}, {{ compared }} {{ amount }}",
+            rise=rise(study),
             compared=COMPARED[side],
-            amount=Value(value, study.sample.variables[0].change_unit, 12),
+            amount=amount(study, value, study.sample.variables[0], True, 12),
         )
     else:
         moves = {"two": "changes linearly", "upper": "rises", "lower": "falls"}[side]
@@ -92,11 +133,13 @@ def slope_test(study: Study, alpha: Alpha = None, tail: Side = "two", null: Null
 @part(1, "ss sums output")
 def intercept_test(study: Study, alpha: Alpha = None, tail: Tail = "two", null: Null = 0) -> Iterator[Step]:
     """The t test for the intercept."""
-    value, alpha = null_of(study, null, b0, se_b0), alpha or study.course.alpha
+    value, alpha = null_of(study, null, b0, se_b0, tail), alpha or study.course.alpha
+    response = study.sample.variables[0]
+    is_amount = value.value and response.can_be(float(value.value))  # else it only places the line
     claim = Say(
         "the intercept of the line of means {{ compared }} {{ amount }}",
         compared=COMPARED[tail],
-        amount=Value(value, study.sample.variables[0].unit if value.value else "", 12),
+        amount=amount(study, value, response, decimals=12) if is_amount else value,
     )
     yield Ask("Test at the {{ level }} level whether {{ claim }}.", level=percent(alpha), claim=claim)
     statistic = t_statistic(study, b0, se_b0, value) if value.value else t_b0
@@ -112,8 +155,8 @@ def slope_interval(study: Study, confidence: Confidence = None) -> Iterator[Step
         "of $H_0: {{ beta1 }} = 0$?",
         level=percent(1 - alpha),
     )
-    meaning = Say("the change in the mean {{ response }}, when the {{ predictor }} rises by {{ predictor.one }},")
-    yield from t_interval(study, b1, se_b1, alpha, study.sample.variables[0].change_unit, meaning)
+    meaning = Say("the change in the mean {{ response }}, when {{ rise }},", rise=rise(study))
+    yield from t_interval(study, b1, se_b1, alpha, meaning, "change")
     ratio = abs(study[b1] / study[se_b1] / study[study.critical("t", alpha / 2, study.fit.df)])
     study.require(abs(ratio - 1) > 0.04, "an end of the interval is too near zero")
     yield Say(
@@ -131,32 +174,34 @@ def intercept_interval(study: Study, confidence: Confidence = None) -> Iterator[
     """A confidence interval for the intercept."""
     alpha = alpha_of(study, confidence)
     yield Ask("Find a {{ level }} confidence interval for {{ beta0 }}.", level=percent(1 - alpha))
-    yield from t_interval(study, b0, se_b0, alpha, study.sample.variables[0].unit, Say("the intercept {{ beta0 }}"))
+    yield from t_interval(study, b0, se_b0, alpha, Say("the intercept {{ beta0 }}"), None)
 
 
 @part(1, "ss sums output")
 def mean_response_interval(study: Study, confidence: Confidence = None) -> Iterator[Step]:
     """A confidence interval for the mean response."""
     alpha = alpha_of(study, confidence)
-    subject = Say("the mean {{ response }} of all {{ cases }} {{ whose }}", whose=new_point(study))
+    subject = mean_at_point(study)
     yield Ask("Find a {{ level }} confidence interval for {{ subject }}.", level=percent(1 - alpha), subject=subject)
     yield Need(yhat.at(0), field="yhat")
-    yield from t_interval(study, yhat.at(0), se_mean, alpha, study.sample.variables[0].unit, subject)
+    yield from response_interval(study, se_mean, alpha, subject)
 
 
 @part(1, "ss sums output")
 def prediction_interval(study: Study, confidence: Confidence = None) -> Iterator[Step]:
     """A prediction interval for one new observation."""
     alpha = alpha_of(study, confidence)
-    subject = Say("the {{ response }} of one new {{ case }} {{ whose }}", whose=new_point(study))
+    subject = response_at_point(study)
     yield Ask(
-        "Find a {{ level }} prediction interval for {{ subject }}. Why is it wider than the interval for the mean?",
+        "Find a {{ level }} prediction interval for {{ subject }}. Why is it wider than "
+        "{% if compare %}the interval for the mean{% else %}a confidence interval for the mean would be{% endif %}?",
+        compare=study.knows(se_mean),
         level=percent(1 - alpha),
         subject=subject,
     )
     yield Need(yhat.at(0), field="yhat")
-    yield from t_interval(study, yhat.at(0), se_pred, alpha, study.sample.variables[0].unit, subject)
-    yield Say("It is wider as it allows for the new {{ case }}'s own error as well as for the error in the line.", 1)
+    yield from response_interval(study, se_pred, alpha, subject)
+    yield Say("It is wider as it allows for the {{ case }}'s own error as well as for the error in the line.", 1)
 
 
 @part(1, "ss", core=False)

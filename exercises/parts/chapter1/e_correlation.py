@@ -9,28 +9,32 @@ import numpy as np
 
 from derive.formulas.simple import R2, b1, n, r, rho, t_r
 from derive.term import exp, ln, sqrt
-from exercises.catalogue import part
+from exercises.catalogue import CURVES, LINES, part
 from exercises.dice import Dice
 from exercises.inference import Alpha, as_percent, conclude, hypotheses, limits, number, percent
 from exercises.parts.chapter1.c_inference import Side, tail_of
 from exercises.rounding import rounded
 from exercises.settings import Between
 from exercises.steps import Ask, Draw, OnSheet, Say, State, Step, Use, Words, Work
+from exercises.story import Variable
 from exercises.study import Study
 from render.plot import Plot, Points
 
 
-def association(study: Study) -> Words:
+def association(correlation: float, predictor: Variable, response: Variable) -> Words:
     """What r says, in words."""
-    size = abs(study[r])
+    size, names = abs(correlation), {"predictor": predictor, "response": response}
     if size < 0.3:
-        return Say("little or no linear association between the {{ predictor }} and the {{ response }}")
-    return Say(
+        return Words("little or no linear association between the {{ predictor }} and the {{ response }}", {**names})
+    return Words(
         "a {{ strength }} {{ sign }} linear association: the {{ response }} tends to {{ move }} as the "
         "{{ predictor }} rises",
-        strength="strong" if size >= 0.8 else "moderate" if size >= 0.5 else "weak",
-        sign="positive" if study[r] > 0 else "negative",
-        move="rise" if study[r] > 0 else "fall",
+        {
+            "strength": "strong" if size >= 0.8 else "moderate" if size >= 0.5 else "weak",
+            "sign": "positive" if correlation > 0 else "negative",
+            "move": "rise" if correlation > 0 else "fall",
+            **names,
+        },
     )
 
 
@@ -39,7 +43,8 @@ def correlation(study: Study) -> Iterator[Step]:
     """Compute and interpret r."""
     yield Ask("Calculate the correlation coefficient, and interpret it.")
     yield Work(r)
-    yield Say("The sample shows {{ association }}.", 1, "CA", association=association(study))
+    response, predictor = study.sample.variables
+    yield Say("The sample shows {{ it }}.", 1, "CA", it=association(float(study[r]), predictor, response))
 
 
 def _cloud(dice: Dice, target: float | None) -> list[list[int]]:
@@ -58,7 +63,7 @@ def _clouds(dice: Dice) -> list[list[list[int]]]:
     return [_cloud(dice, target) for target in dice.shuffled(targets)]
 
 
-@part(1, "plot", "interpretation")
+@part(1, "plot", "interpretation", shapes=(*LINES, *CURVES))
 def match_correlation(study: Study) -> Iterator[Step]:
     """Pair scatter plots with their correlations."""
     clouds = dict(zip("ABCD", study.choices.drawn("clouds", _clouds), strict=True))
@@ -100,7 +105,7 @@ def r_squared(study: Study) -> Iterator[Step]:
         "Find the coefficient of determination, and interpret it."
         "{% if recover %} Deduce $r${% if told %}, given that the slope is {{ sign }}{% endif %}.{% endif %}",
         recover=recover,
-        told=not study.knows(b1),
+        told=not study.knows(b1) and study[b1] != 0,
         sign="negative" if study[b1] < 0 else "positive",
     )
     F, dfE = study.named("F dfE")

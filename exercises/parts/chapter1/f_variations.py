@@ -10,8 +10,10 @@ from derive.formulas.simple import SSxy, SSy, b0, b1, n, r, x, xbar, y, ybar
 from derive.term import Sum, Term, sqrt
 from exercises.catalogue import part
 from exercises.dataset import Column
+from exercises.diagnostics.rows import descending
+from exercises.dice import Dice
+from exercises.forms.data import recorded
 from exercises.judge import Judge
-from exercises.points import some_rows
 from exercises.rounding import rounded
 from exercises.steps import Ask, Say, Step, Use, Value, Work
 from exercises.study import Study
@@ -88,12 +90,20 @@ def refit(study: Study, row: int, corrected: Term | None = None) -> Iterator[Ste
     yield Work(study.define("b0_new", r"\hat\beta_0^*", (ty - slope * tx) / count, new.b[0]), 1)
 
 
+def _near_the_line(study: Study, row: int, dice: Dice) -> str:
+    """A response for the row, written as the others are, and within their range."""
+    values, decimals = study.fit.design.response.values, len(recorded(study)[-1][0].text.partition(".")[2])
+    near = study.fit.fitted[row - 1] + study.fit.e[row - 1] * dice.integer(-4, 2) / 10
+    value = rounded(min(max(near, min(values)), max(values)), decimals).value
+    return str(value if value != values[row - 1] else value + Fraction(1 if value < max(values) else -1, 10**decimals))
+
+
 @part(1, "sums", core=False)
 def correct_a_record(study: Study, change: Literal["corrected", "dropped"] = "corrected") -> Iterator[Step]:
     """Amend the sums for a wrong or dropped row, and fit again."""
-    (row,), values = some_rows(study, 1, "wrong record"), study.fit.design.response.values
-    other = study.choices.for_student("right record", [i for i, value in enumerate(values) if value != values[row - 1]])
-    corrected = study.let("y_new", "y^*", rounded(values[other], 12).value) if change == "corrected" else None
+    row = study.choices.drawn("wrong record", lambda _: descending(abs(study.judge.e))[0])  # the one that fits worst
+    right = Fraction(study.choices.drawn("right record", lambda dice: _near_the_line(study, row, dice)))
+    corrected = study.let("y_new", "y^*", right) if change == "corrected" else None
     yield Ask(
         "Observation {{ row }} was recorded as ${{ x.at(row) }} = {{ old_x }}$, ${{ y.at(row) }} = {{ old_y }}$. "
         "{% if new_y %}Its $y$ should have been $y^* = {{ new_y }}$.{% else %}It came from another study, and must be "

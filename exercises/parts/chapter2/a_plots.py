@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 from derive.formulas.simple import b0, b1, e, n, x, yhat
 from derive.term import Symbol
 from exercises import diagnostic_plots as plots
-from exercises.catalogue import part
-from exercises.diagnostics.readings import READINGS, hints, normality, read, seen, specimen
+from exercises.catalogue import CURVES, LINES, part
+from exercises.diagnostics.readings import READINGS, hints, normality, read, seen, specimen, stray_tails
 from exercises.diagnostics.rows import folded, hand_over
 from exercises.distributions import upper_tail
 from exercises.inference import number
@@ -21,6 +21,7 @@ from exercises.study import Study
 from exercises.tabulation import MOST_ROWS
 
 AGAINST_X = ("curvature", "funnel", "outlier")
+AXES = {"drift": "time order"} | dict.fromkeys(("curvature", "funnel"), "either $x$ or the fitted value")
 Count = Annotated[int, Between(1, len(READINGS))]
 
 
@@ -86,7 +87,7 @@ def residual_patterns(study: Study, count: Count = 3) -> Iterator[Step]:
             yield from hints(study, *AGAINST_X)
 
 
-@part(2, "none", "recall")
+@part(2, "none", "recall", shapes=(*LINES, *CURVES))
 def sketch_pattern(study: Study, count: Count = 2) -> Iterator[Step]:
     """Sketch the plot that a given violation would give."""
     if "residual-patterns" in study.parts:  # its plots must not be there to copy
@@ -103,15 +104,17 @@ def sketch_pattern(study: Study, count: Count = 2) -> Iterator[Step]:
         yield OnSheet(
             Items([Say("{{ it }}{{ stop }}", it=it, stop="." if it is causes[-1] else ";") for it in causes], True)
         )
+    sketches = []
     for i, pattern in enumerate(chosen, 1):
         found, plot = specimen(study, pattern)
         yield Say(
             "{% if numbered %}Sketch {{ i }}. {% endif %}The axes are the residual and {{ across }}.",
             1,
-            numbered=count > 1, i=i, across=Say("$x$" if plot.x_label == "x" else "time order"),
+            numbered=count > 1, i=i, across=Say(AXES.get(found, "any one of $x$, the fitted value and time order")),
         )  # fmt: skip
         yield Say("{{ look }}", 1, look=read([found], "look"))
-    yield Draw([replace(specimen(study, it)[1], title=f"Sketch {i}" * (count > 1)) for i, it in enumerate(chosen, 1)])
+        sketches.append(replace(plot, title=f"Sketch {i}" * (count > 1)))
+    yield Draw(sketches)
 
 
 def _build_normal_plot(study: Study) -> Iterator[Step]:
@@ -146,4 +149,4 @@ def normal_scores_plot(study: Study) -> Iterator[Step]:
         yield Ask("Describe this normal scores plot of the residuals, and say what it tells you about the errors.")
         yield OnSheet(Draw([plots.normal_scores(study)]))
     yield from (Say("{{ it }}", 1, it=it) for it in normality(study))
-    yield from hints(study, "skewed", "outlier")
+    yield from (*hints(study, "skewed", "outlier"), *stray_tails(study))

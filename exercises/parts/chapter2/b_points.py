@@ -19,6 +19,7 @@ from exercises.parts.chapter1.f_variations import refit
 from exercises.statistics import refitted
 from exercises.steps import Ask, Draw, Need, OnSheet, Remark, Say, Step, Use, Value, Work
 from exercises.study import Study
+from exercises.wording import setting
 from render.plot import Curve, Label, Plot
 
 
@@ -63,11 +64,11 @@ def leverage_simple(study: Study, row: Row = None) -> Iterator[Step]:
     i = influence.farthest(study, row)
     yield from hand_over(study, xbar, SSx)
     yield Ask(
-        "Find the leverage {{ formula }} of observation {{ row }}, whose {{ predictor }} is {{ at }}. {{ rule }} Give "
-        "your verdict, and say what it means.",
+        "Find the leverage {{ formula }} of observation {{ row }}, for which the {{ predictor }} is {{ at }}. "
+        "{{ rule }} Give your verdict, and say what it means.",
         formula=defined(h),
         row=i,
-        at=Value(x.at(i), study.sample.variables[1].unit),
+        at=setting(study, x.at(i), study.sample.variables[1]),
         rule=rules.leverage_rule(study).words,
     )
     yield work_out(h, i, 2)

@@ -11,7 +11,7 @@ from derive.formulas.simple import n
 from derive.printing import name_of
 from derive.term import Sum, Symbol, Term, exp, ln
 from exercises import model
-from exercises.catalogue import part
+from exercises.catalogue import CURVES, part
 from exercises.dataset import Column, Design
 from exercises.errors import InputError
 from exercises.fit import Fit
@@ -64,7 +64,7 @@ def _working(study: Study, straightened: Design, u: Symbol, totals: list[Term]) 
     return Grid([Symbol("i", "i"), u, V, u**2, u * V], excerpt(rows), foot=["Total", *map(Value, totals)], marks=2)
 
 
-@part(2, "raw sums", core=False, shapes=("exponential", "power"))
+@part(2, "raw sums", core=False, shapes=CURVES)
 def transform_and_fit(study: Study, curve: Literal["exponential", "power"] | None = None) -> Iterator[Step]:
     """Linearise a curve, fit it, and predict on the original scale."""
     design, (response, (predictor, *_)) = study.fit.design, model.variables(study.sample.dataset)
@@ -73,7 +73,7 @@ def transform_and_fit(study: Study, curve: Literal["exponential", "power"] | Non
     # Where the sheet's x and y are already transformed, the variables as recorded need other letters.
     as_recorded = study.sample.is_lettered or (design.response.name, design.predictors[0].name) == (response, predictor)
     X, Y = (Symbol(letter, letter) for letter in ("xy" if as_recorded else "XY"))
-    u, whose = Symbol("lnx", "u", "i") if is_power else Symbol("u", X.tex, "i"), new_point(study)
+    u, when = Symbol("lnx", "u", "i") if is_power else Symbol("u", X.tex, "i"), new_point(study)
     at = study.let("x_new", f"{X.tex}_0", Fraction((study.at or study.choices.made["at"])[0]))
     if is_power and study[at] <= 0:
         raise InputError("at must be positive, for transform-and-fit to take its logarithm.")
@@ -84,9 +84,9 @@ def transform_and_fit(study: Study, curve: Literal["exponential", "power"] | Non
         "curve {% if is_power %}${{ Y }} = a {{ X }}^b${% else %}${{ Y }} = a e^{b {{ X }}}${% endif %}. Show that "
         r"$v = \ln {{ Y }}$ is then linear in {% if is_power %}$u = \ln {{ X }}${% else %}{{ X }}{% endif %}. Estimate "
         "$a$ and $b$ by least squares, {% if by_hand %}rounding the logarithms of the data to {{ decimals }} decimals"
-        "{% else %}from the totals below{% endif %}. Then predict the {{ story.response }} of any {{ case }} "
-        "{{ whose }}.",
-        story=study.story, X=X, Y=Y, is_power=is_power, by_hand=by_hand, decimals=LOG_DECIMALS, whose=whose,
+        "{% else %}from the totals below{% endif %}. Then predict the {{ story.response }} for a single {{ case }} "
+        "{{ when }}.",
+        story=study.story, X=X, Y=Y, is_power=is_power, by_hand=by_hand, decimals=LOG_DECIMALS, when=when,
     )  # fmt: skip
     yield Say(
         r"Taking logarithms gives $v = \ln a + b {{ u }}$, a straight line with intercept $\ln a$ and slope $b$.",

@@ -71,8 +71,8 @@ def matrix_model(study: Study) -> Iterator[Step]:
         errors=errors,
     )
     yield Say(
-        r"${{ mean }} = \mathbf{0}$ and ${{ variance }} = {{ sigma }}^2 \mathbf{I}$: the errors have mean zero and one "
-        "variance, and are uncorrelated.",
+        r"${{ mean }} = \mathbf{0}$ and ${{ variance }} = {{ sigma }}^2 \mathbf{I}$: the errors have mean zero and a "
+        "common variance, and are uncorrelated.",
         1,
         mean=E(errors),
         variance=Var(errors),

@@ -15,6 +15,7 @@ from exercises.parts.chapter1.d_anova import ANOVA_BLANKS, blanks_of
 from exercises.parts.chapter3.working import error_sum, need_mse, need_sse, need_sst, total_sum
 from exercises.steps import Ask, Need, Say, State, Step, Words, Work
 from exercises.study import Study
+from exercises.wording import unit_of
 
 
 def all_zero(model: Sequence[int]) -> Words:
@@ -41,7 +42,7 @@ def multiple_error_variance(study: Study) -> Iterator[Step]:
     yield Ask("Find {{ SSE }}, and estimate the error variance ${{ sigma }}^2$ and its square root.")
     yield from error_sum(study)
     yield Work(MSE, 1, MSE.definition)
-    yield Work(s, 1, unit=study.sample.variables[0].change_unit)
+    yield Work(s, 1, unit=unit_of(study, s, study.sample.variables[0], change=True))
 
 
 @part(3, "xtx-inv anova")

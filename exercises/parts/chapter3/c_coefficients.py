@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
+from operator import mul
 
 from derive.formulas.coefficients import estimate, parameter, standard_error, t_ratio
 from derive.formulas.multiple import MSE, C, b, beta
@@ -15,6 +16,7 @@ from exercises.forms.subsets import everything
 from exercises.inference import (
     Alpha,
     Confidence,
+    Units,
     alpha_of,
     conclude,
     hypotheses,
@@ -26,8 +28,9 @@ from exercises.inference import (
 from exercises.parts.chapter1.c_inference import COMPARED, Null, Side, null_of
 from exercises.parts.chapter3.working import covariance, covariances, need_estimates, need_mse, need_standard_error
 from exercises.selection import Columns, terms
-from exercises.steps import Ask, Formulas, Remark, Say, Step, Tail, Value, Words, Work
+from exercises.steps import Ask, Formulas, Remark, Say, Step, Tail, Words, Work
 from exercises.study import Study
+from exercises.wording import amount, at_zero, factor_of, moved, rise
 
 Predictor = int | str  # an option: its number, or its name in the model
 
@@ -68,21 +71,25 @@ def chosen_slope(study: Study, predictor: Predictor | None, usual: int) -> int:
     return j
 
 
-def _is_indicator(study: Study, j: int) -> bool:
-    return set(study.fit.design.predictors[j - 1].values) == {0, 1}
+def slope_and_indicator(study: Study) -> tuple[int, int] | None:
+    """Which is which, if the model is y ~ x * group with two groups."""
+    if study.fit.k != 3:
+        return None
+    first, second, product = (column.values for column in study.fit.design.predictors)
+    if product != tuple(map(mul, first, second)) or {0, 1} not in (set(first), set(second)):
+        return None
+    return (1, 2) if set(second) == {0, 1} else (2, 1)
 
 
 def _change(study: Study, j: int) -> Words:
     """The step of one unit that a slope is about, and what is held fixed."""
-    it, others = study.sample.variables[j], [study.sample.variables[i] for i in everything(study) if i != j]
+    others = [columns for columns in terms(study.fit).values() if j not in columns]
     return Say(
-        "{% if it.levels %}the {{ it }} is {{ it.levels[1] }} rather than {{ it.levels[0] }}"
-        "{% elif indicator %}{{ it }} is 1 rather than 0{% else %}the {{ it }} rises by {{ it.one }}{% endif %}"
-        "{% if others|length == 1 %} with the {{ others[0] }} held fixed"
-        "{% elif others %} with the other predictors held fixed{% endif %}",
-        it=it,
-        others=others,
-        indicator=_is_indicator(study, j),
+        "{{ rise }}{% if count > 1 %} with the other predictors held fixed"
+        "{% elif count %} with the {{ other }} held fixed{% endif %}",
+        rise=rise(study, j),
+        count=len(others),
+        other=others and factor_of(study.sample.variables[others[0][0]]),
     )
 
 
@@ -98,9 +105,29 @@ def before_standard_errors(study: Study, *slopes: int) -> Iterator[Step]:
     yield from the_model(study) if all(study.knows(standard_error(j)) for j in slopes) else given_inverse(study)
 
 
-@part(3, "output", "interpretation", shapes=("linear",))
+def _interpret_two_lines(study: Study, j: int, indicator: int) -> Iterator[Step]:
+    """With their product in the model, each of the two has its meaning where the other is zero."""
+    yield from the_model(study)
+    yield Ask("Interpret the estimated coefficients of {{ it }} in context.", it=list(study.sample.letters))
+    yield from need_estimates(study, [1, 2, 3])
+    for own, other in sorted([(j, indicator), (indicator, j)]):
+        yield Say(
+            "Provided that {{ zero }}, the mean {{ response }} is estimated to be {{ moved }} when {{ rise }}.",
+            2, "CA", zero=at_zero(study, other), moved=moved(study, estimate(own)), rise=rise(study, own),
+        )  # fmt: skip
+    yield Say(
+        "The slope on the {{ it }} is estimated to be {{ moved }} when {{ rise }}.",
+        2, "CA", it=study.sample.variables[j], moved=moved(study, estimate(3)), rise=rise(study, indicator),
+    )  # fmt: skip
+    yield Remark("For each, one mark is for the estimated difference, and one for what is being compared.")
+
+
+@part(3, "output", "interpretation", shapes=("linear", "indicator"))
 def interpret_partial_slopes(study: Study) -> Iterator[Step]:
     """Each slope, with the other predictors held fixed."""
+    if pair := slope_and_indicator(study):
+        yield from _interpret_two_lines(study, *pair)
+        return
     if not (slopes := free_slopes(study)[:6]):
         raise InputError(
             "every predictor is in a square or an interaction, so none can change with the rest held fixed. "
@@ -111,15 +138,10 @@ def interpret_partial_slopes(study: Study) -> Iterator[Step]:
     )
     yield from need_estimates(study, slopes)
     for j in slopes:
-        falls = study[estimate(j)] < 0
         yield Say(
-            "When {{ change }}, the mean {{ response }} is estimated to be {{ amount }} {{ way }}.",
-            2,
-            "CA",
-            change=_change(study, j),
-            amount=Value(-estimate(j) if falls else estimate(j), study.sample.variables[0].change_unit),
-            way="lower" if falls else "higher",
-        )
+            "When {{ change }}, the mean {{ response }} is estimated to be {{ moved }}.",
+            2, "CA", change=_change(study, j), moved=moved(study, estimate(j)),
+        )  # fmt: skip
     yield Remark("For each, one mark is for the estimated change in the mean, and one for what is held fixed.")
 
 
@@ -156,15 +178,16 @@ def coefficient_test(
 ) -> Iterator[Step]:
     """The t test for one coefficient."""
     j, alpha = chosen_slope(study, predictor, -1), alpha or study.course.alpha
-    value, variable = null_of(study, null, estimate(j), standard_error(j)), study.sample.variables[j]
+    variable = study.sample.variables[j]
     side: Tail = tail if tail != "one" else "upper" if (variable.direction or study[estimate(j)]) > 0 else "lower"
+    value = null_of(study, null, estimate(j), standard_error(j), side)
     if value.value or side != "two":
-        unit = study.sample.variables[0].change_unit if value.value and j in free_slopes(study) else ""
+        has_unit = value.value and j in free_slopes(study)
         claim = Say(
             "{{ it }} {{ compared }} {{ amount }}",
             it=meaning_of(study, j),
             compared=COMPARED[side],
-            amount=Value(value, unit, 12),
+            amount=amount(study, value, study.sample.variables[0], True, 12) if has_unit else value,
         )
     else:
         claim = Say(
@@ -186,13 +209,15 @@ def coefficient_interval(
     """A confidence interval for one coefficient."""
     j, alpha = chosen_slope(study, predictor, 0), alpha_of(study, confidence)
     yield from before_standard_errors(study, j)
+    is_given = study.knows(standard_error(j))  # otherwise the interpretation's mark goes to working it out
     yield Ask(
-        "Find and interpret a {{ level }} confidence interval for {{ it }}.", level=percent(1 - alpha), it=parameter(j)
-    )
+        "Find {% if interpret %}and interpret {% endif %}a {{ level }} confidence interval for {{ it }}.",
+        interpret=is_given, level=percent(1 - alpha), it=parameter(j),
+    )  # fmt: skip
     yield from need_estimates(study, [j])
-    yield from need_standard_error(study, j, 0)
-    unit = study.sample.variables[0].change_unit if j in free_slopes(study) else ""
-    yield from t_interval(study, estimate(j), standard_error(j), alpha, unit, meaning_of(study, j))
+    yield from need_standard_error(study, j)
+    units: Units = "change" if j in free_slopes(study) else None
+    yield from t_interval(study, estimate(j), standard_error(j), alpha, meaning_of(study, j), units, int(is_given))
 
 
 def _combined(pairs: Sequence[tuple[Fraction, Term]]) -> Term:
@@ -235,7 +260,7 @@ def linear_combination(
     se = study.define("se_L", rf"\operatorname{{se}}({centre.tex})", sqrt(MSE * aCa), (study.judge.mse * check) ** 0.5)
     yield from (Work(centre, 1, field="estimate"), Work(aCa, 1), Work(se, 1, field="se"))
     if interval:
-        yield from t_interval(study, centre, se, alpha, "", Say("{{ it }}", it=combination))
+        yield from t_interval(study, centre, se, alpha, Say("{{ it }}", it=combination), None)
     else:
         ratio = (
             t_statistic(study, centre, se, number(null))

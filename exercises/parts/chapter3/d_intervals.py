@@ -18,21 +18,13 @@ from exercises.parts.chapter3.working import (
     need_estimates,
     need_standard_error,
 )
-from exercises.points import new_point
-from exercises.steps import Ask, Say, State, Step, Use, Words, Work
+from exercises.points import cautions, mean_at_point, response_at_point
+from exercises.steps import Ask, Say, State, Step, Use, Work
 from exercises.study import Study
 
 
 def _before_a_point(study: Study) -> Iterator[Step]:
     yield from the_model(study) if "output" in study.shown else given_inverse(study)
-
-
-def mean_at_point(study: Study) -> Words:
-    return Say("the mean {{ response }} of all {{ cases }} {{ whose }}", whose=new_point(study))
-
-
-def response_at_point(study: Study) -> Words:
-    return Say("the {{ response }} of one new {{ case }} {{ whose }}", whose=new_point(study))
 
 
 @part(3, "xtx-inv output", predictors=(1, 6))
@@ -60,7 +52,7 @@ def multiple_prediction_interval(study: Study, confidence: Confidence = None) ->
     yield Use([yhat.at(0)])
     yield from interval_at_point(study, se_pred, alpha, subject)
     if compare:
-        yield Say("It is wider as it allows for the new {{ case }}'s own error as well as for the error in the fit.", 1)
+        yield Say("It is wider as it allows for the {{ case }}'s own error as well as for the error in the fit.", 1)
 
 
 def _between(study: Study, centre: Term, se: Term, multiplier: Term, suffix: str = "") -> Iterator[Work]:
@@ -108,6 +100,7 @@ def _working_hotelling(study: Study, alpha: float) -> Iterator[Step]:
     yield Say(
         "With {{ level }} confidence the band holds the mean at every point at once.", 1, level=percent(1 - alpha)
     )
+    yield from cautions(study, W, *limits(study, yhat.at(0), se_mean, W))
 
 
 @part(3, "output", core=False)

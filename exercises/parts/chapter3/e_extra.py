@@ -25,7 +25,9 @@ from exercises.parts.chapter3.c_coefficients import Predictor, columns_named
 from exercises.parts.chapter3.working import need_sse, need_sst
 from exercises.selection import Columns, terms
 from exercises.steps import Ask, Cell, Grid, Need, Say, Step, Value, Words, Work
+from exercises.story import Variable
 from exercises.study import Study
+from exercises.wording import factor_of
 
 
 def split(study: Study, dropped: Sequence[Predictor] | None, most: int = 2) -> tuple[Columns, Columns]:
@@ -83,7 +85,11 @@ def by_name(study: Study, model: Columns) -> list[Words]:
     """In the story's words, where they are few."""
     if len(model) > 4:
         return [described(study, model)]
-    return [Say("the {{ it }}", it=study.sample.variables[j]) for j in model]
+    names: list[Variable] = []
+    for columns in terms(study.fit).values():
+        chosen = [study.sample.variables[j] for j in columns if j in model]
+        names += map(factor_of, chosen) if len(chosen) == len(columns) else chosen
+    return [Say("the {{ it }}", it=it) for it in dict.fromkeys(names)]
 
 
 def _sequence(study: Study) -> list[Columns]:
@@ -136,7 +142,7 @@ def partial_f_test(study: Study, dropped: tuple[Predictor, ...] | None = None, a
     claim = Say(
         "{{ tested }} {{ verb }} to explain the {{ response }}, given {{ kept }}",
         tested=by_name(study, block),
-        verb="helps" if len(block) == 1 else "together help",
+        verb="helps" if len(by_name(study, block)) == 1 and len(block) <= 4 else "together help",
         kept=by_name(study, kept),
     )
     yield from the_model(study)

@@ -4,41 +4,37 @@ from collections.abc import Iterator
 from operator import mul
 
 from derive.formulas.coefficients import estimate, parameter
-from derive.formulas.multiple import X, yhat
-from derive.term import Eq, Term
+from derive.formulas.multiple import X
+from derive.term import Term
 from exercises.catalogue import part
 from exercises.errors import InputError
 from exercises.inference import Alpha, number, percent
-from exercises.parts.chapter3.c_coefficients import before_standard_errors, coefficient_t_test
+from exercises.parts.chapter3.c_coefficients import before_standard_errors, coefficient_t_test, slope_and_indicator
 from exercises.parts.chapter3.working import need_estimates
-from exercises.steps import Ask, Say, Step, Value, Words, Work
+from exercises.steps import Ask, Say, Step, Words, Work
 from exercises.study import Study
-
-
-def _slope_and_indicator(study: Study) -> tuple[int, int]:
-    first, second, product = (column.values for column in study.fit.design.predictors)
-    if product != tuple(map(mul, first, second)) or {0, 1} not in (set(first), set(second)):
-        raise InputError(
-            'dummy-interaction needs a model such as "y ~ x * group", in which the group has two levels. '
-            "For generated data, set predictors = 2."
-        )
-    return (1, 2) if set(second) == {0, 1} else (2, 1)
+from exercises.wording import equation
 
 
 def _line(study: Study, j: int, indicator: int, level: int, intercept: Term, slope: Term, marks: int) -> Words:
-    letters, left = study.sample.letters, yhat.at(None)
+    letters = study.sample.letters
     return Say(
         "With ${{ letter }} = {{ level }}${% if it.levels %} ({{ it.levels[level] }}){% endif %}, the line is "
         "{{ line }}.",
         marks, "CA", it=study.sample.variables[indicator], level=level, letter=letters[indicator - 1],
-        line=Value(Eq(left, intercept + slope * letters[j - 1]), leaving=[left, letters[j - 1]]),
+        line=equation(study, [intercept, slope], [None, letters[j - 1]]),
     )  # fmt: skip
 
 
 @part(3, "output", core=False, predictors=(3, 3), shapes=("indicator",), shows=("interaction", "parallel"))
 def dummy_interaction(study: Study, alpha: Alpha = None) -> Iterator[Step]:
     """Code a factor, give a line for each group, and test whether the lines are parallel."""
-    (j, indicator), alpha, b = _slope_and_indicator(study), alpha or study.course.alpha, study.judge.b
+    if not (pair := slope_and_indicator(study)):
+        raise InputError(
+            'dummy-interaction needs a model such as "y ~ x * group", in which the group has two levels. '
+            "For generated data, set predictors = 2."
+        )
+    (j, indicator), alpha, b = pair, alpha or study.course.alpha, study.judge.b
     yield from before_standard_errors(study, 3)
     yield Ask(
         "Why do the two groups need only the one indicator {{ it }}? Write down the fitted line for each group, and "
@@ -60,7 +56,7 @@ def dummy_interaction(study: Study, alpha: Alpha = None) -> Iterator[Step]:
     yield from (Work(intercept, 1), Work(slope, 1), _line(study, j, indicator, 1, intercept, slope, 1))
     yield Say("The slopes differ by {{ it }}, so the lines are parallel if that is zero.", it=parameter(3))
     claim = Say(
-        "the {{ response }} depends on the {{ it }} with a different slope in each group", it=study.sample.variables[j]
+        "the two groups differ in the slope of the {{ response }} on the {{ it }}", it=study.sample.variables[j]
     )
     yield from coefficient_t_test(study, 3, number(0), "two", alpha, claim)
 

@@ -30,7 +30,7 @@ from exercises.forms.matrices import (
 )
 from exercises.forms.output import coefficient_rows
 from exercises.forms.subsets import prints_sums
-from exercises.inference import t_interval
+from exercises.inference import response_interval
 from exercises.rounding import Rounding, is_exact
 from exercises.spans import loosened, point
 from exercises.steps import Ask, Formulas, Grid, Need, Say, State, Step, Totals, Use, Value, Words, Work
@@ -276,4 +276,4 @@ def interval_error(study: Study, se: Quantity) -> Iterator[Step]:
 def interval_at_point(study: Study, se: Quantity, alpha: float, subject: Words) -> Iterator[Step]:
     """For the mean or for one new response, as `se` says, at the point that `new_point` has set."""
     yield from interval_error(study, se)
-    yield from t_interval(study, yhat.at(0), se, alpha, study.sample.variables[0].unit, subject)
+    yield from response_interval(study, se, alpha, subject)

@@ -9,7 +9,7 @@ from derive.formulas.coefficients import estimate, t_ratio
 from derive.term import Symbol, total
 from exercises import diagnostic_plots as plots
 from exercises.catalogue import part
-from exercises.diagnostics.readings import READINGS, hints, is_plain, normality
+from exercises.diagnostics.readings import READINGS, hints, is_plain, normality, stray_tails
 from exercises.diagnostics.rows import checked_predictor, descending, folded
 from exercises.generate.effects import STRONG, WEAK
 from exercises.inference import p_value
@@ -49,6 +49,11 @@ def multiple_residual_plots(study: Study) -> Iterator[Step]:
 
     yield Say("Plot A checks linearity: that the errors have mean zero everywhere.", 1)
     yield Say(failed("curvature") if curved else "The residuals follow no curve, so a linear mean is reasonable.", 1)
+    yield Remark(
+        "Plot A {% if fanned %}plainly shows a funnel too{% else %}shows the spread too{% endif %}. Also accept for "
+        "both marks that it checks constant variance, with the verdict given for Plot B.",
+        fanned=fanned,
+    )
     yield Say("Plot B checks that the errors have constant variance.", 1)
     yield Say(
         "The size of the residuals changes steadily with the fitted value, so the variance is not constant."
@@ -59,6 +64,7 @@ def multiple_residual_plots(study: Study) -> Iterator[Step]:
     yield Say("Plot C checks that the errors are normal.", 1)
     look, meaning = normality(study)
     yield Say("{{ look }} {{ meaning }}", 1, look=look, meaning=meaning)
+    yield from stray_tails(study)
     yield Say("Plot D checks that the errors are independent.", 1)
     yield Say(failed("drift") if drifting else "There is no trend and no long run, so independence is reasonable.", 1)
     yield from hints(study, "curvature", "funnel", "skewed", "drift")
@@ -119,8 +125,8 @@ def _read_added_variable(study: Study, j: int) -> Iterator[Step]:
     )
     yield OnSheet(Draw([plots.added_variable(study, j)]))
     yield Say(
-        "Upwards are the residuals of $y$, and across are those of {{ letter }}, each after regression on the rest of "
-        "the predictors.",
+        "The vertical axis has the residuals of $y$, and the horizontal axis those of {{ letter }}, when each is "
+        "regressed on the rest of the predictors.",
         2,
         letter=letter,
     )

@@ -18,19 +18,19 @@ def _rooms(study: Study, formula: Term) -> list[Term]:
 
 @slip("rstud", "tdel")
 def leverage_without_root(study: Study, right: Term) -> Iterator[Term]:
-    """the root of 1 − h was not taken"""
+    """the root of one minus the leverage was not taken"""
     for room in _rooms(study, right):
         yield from {substitute(right, {sqrt(room): room})} - {right}
 
 
 @slip("D")
 def cooks_without_square(study: Study, right: Term) -> Iterator[Term]:
-    """1 − h was not squared"""
+    """one minus the leverage was not squared"""
     for room in _rooms(study, right):
         yield from {substitute(right, {room**2: room})} - {right}
 
 
 @slip("D", "h_cut")
 def intercept_not_counted(study: Study, right: Term) -> Iterator[Term]:
-    """p was taken as the number of predictors"""
+    """the intercept was not counted among the coefficients"""
     yield substitute(right, {p: k})
