@@ -145,7 +145,7 @@ def _judged_column(judge: Judge, body: Term, point: Point, known: Callable[[Term
             return known(operand)
         column = supplied(judge, operand, point)
         if column is None and isinstance(operand, Quantity):
-            return evaluate(operand.definition, look_up, FLOATS)
+            return _judged_column(judge, operand.definition, point, known)
         return judge.y if operand.name == "y" else np.array(column, dtype=float)
 
     return evaluate(body, look_up, FLOATS)

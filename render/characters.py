@@ -48,7 +48,7 @@ _ESCAPES |= {"~": r"\textasciitilde{}", "'": r"\textquotesingle{}", "`": r"\text
 _SPECIAL = re.compile(r"""[^\W\d_][\u0300-\u036f]+|[%&#$_{}\\^~'`"\x00-\x1f\x7f-\x9f\ud800-\udfff]|([-<>,])(?=\1)""")
 _PLAIN = re.compile(r"(?:[A-Za-z0-9.()]{1,24}+(?:,? |$))*+")  # most text, which needs no care
 _LACKING = re.compile(r"\\lacking\{([0-9A-F]+)\}")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_ASCII = bytes(range(128))
 
 
 def _spelt(text: str, form: str) -> str:
@@ -101,7 +101,8 @@ def _definition(sign: str) -> str:
 
 
 def definitions(source: str) -> list[str]:
-    return [] if source.isascii() else [_definition(sign) for sign in sorted(set(_NOT_ASCII.findall(source)))]
+    signs = source.encode(errors="surrogatepass").translate(None, _ASCII).decode(errors="surrogatepass")
+    return [_definition(sign) for sign in sorted(set(signs))]
 
 
 def lacking(source: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import gc
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +16,7 @@ from exercises.paper.pages import documents
 from exercises.paper.variants import Sitting, Variant
 from exercises.publishing import PAGE_FORMATS, PLATFORMS, files_of
 from exercises.tables import Student
+from render.document import Document
 from render.pdf import choose_engine, standing_by
 
 BATCH = 150  # students: the engine's start-up is by then a small share, and memory is still small
@@ -47,6 +48,14 @@ class Batch:
     piles: dict[str, list[Path]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
+    def enter(self, variant: Variant, formats: Sequence[str]) -> None:
+        self.records.append(key.packed(key.record(variant)))
+        self.answers.append(answer_row(variant))
+        for platform in (it for it in formats if it in PLATFORMS):
+            from exercises import export
+
+            self.exports.setdefault(platform, []).append(export.items(variant, platform))
+
     def add(self, other: "Batch") -> None:
         self.digests |= other.digests
         self.records += other.records
@@ -67,25 +76,26 @@ def engine_for(
 
 
 def variant_files(
-    variants: Sequence[Variant], formats: Sequence[str], engine: str, moderated: bool = False, piled: bool = False
+    variants: Iterable[Variant], formats: Sequence[str], engine: str, moderated: bool = False, piled: bool = False
 ) -> dict[str, bytes]:
-    if not set(formats) & set(PAGE_FORMATS):
-        return {}
-    pages, sources, piles, files = {}, {}, {}, dict[str, bytes]()
+    """Each variant is laid out as it comes and then let go, which is quicker and smaller than keeping them all."""
+    pages, moderators, sources, piles, files = dict[str, Document](), {}, {}, {}, dict[str, bytes]()
     for variant in variants:
+        if set(formats).isdisjoint(PAGE_FORMATS):
+            continue
+        if moderated and not pages:
+            moderators["staff/moderator"], sources["staff/moderator"] = moderators_page(variant), "staff/tex/moderator"
         name = file_name(variant.student.id)
         files |= data_files(variant, f"students/{name}")
         for (place, pile), document in zip(PILES.items(), documents(variant), strict=True):
             path = f"{place}/{name}"
             pages[path], sources[path], piles[path] = document, f"staff/tex/{pile}/{name}", pile
-    if moderated:
-        pages["staff/moderator"], sources["staff/moderator"] = moderators_page(variants[0]), "staff/tex/moderator"
-    return files | files_of(pages, formats, engine, sources, piles if piled else {})
+    return files | files_of(pages | moderators, formats, engine, sources, piles if piled else {})
 
 
 @contextmanager
 def _uncollected() -> Iterator[None]:
-    """A batch keeps nearly all that it makes until its end, so looking for garbage meanwhile is time lost."""
+    """A batch keeps its pages until its end and makes few cycles, so looking for garbage meanwhile is time lost."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -100,19 +110,17 @@ def run_batch(
     sitting: Sitting, job: Job, number: int, students: Sequence[Student], tick: Callable[[int], None]
 ) -> Batch:
     """It ticks twice for each student: when their paper is worked, and when it is written."""
-    batch, variants = Batch(), []
+    batch = Batch()
+
+    def worked() -> Iterator[Variant]:
+        for student in students:
+            batch.enter(variant := sitting.variant(student), job.formats)
+            yield variant
+            tick(1)
+
     with standing_by(job.engine):
         batch.notes += [note for question in sitting.patterns.values() for note in question.advice if number == 0]
-        for student in students:
-            variants.append(variant := sitting.variant(student))
-            batch.records.append(key.packed(key.record(variant)))
-            batch.answers.append(answer_row(variant))
-            tick(1)
-        for platform in (it for it in job.formats if it in PLATFORMS):
-            from exercises import export
-
-            batch.exports[platform] = [export.items(variant, platform) for variant in variants]
-        files = variant_files(variants, job.formats, job.engine, moderated=number == 0, piled=job.for_a_class)
+        files = variant_files(worked(), job.formats, job.engine, moderated=number == 0, piled=job.for_a_class)
     for pile in files.keys() & PILES.values():
         batch.piles[pile] = [job.staging / f"{pile}-{number}.pdf"]
         batch.piles[pile][0].write_bytes(files.pop(pile))

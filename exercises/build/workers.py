@@ -11,6 +11,7 @@ from exercises.build.batch import BATCH, Batch, Job, run_batch
 from exercises.errors import InputError
 from exercises.paper.reading import read_paper
 from exercises.paper.variants import Sitting
+from exercises.publishing import PLATFORMS
 from exercises.tables import Student
 
 Progress = Callable[[int, int], None]  # students done, and in all
@@ -48,7 +49,8 @@ def _in_parallel(
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(ticks,))
     try:
         futures = [pool.submit(_in_worker, job, number, group) for number, group in enumerate(groups)]
-        for needed_next in ("exercises.marking", *["render.pages"] * bool(job.engine)):
+        exports = not set(job.formats).isdisjoint(PLATFORMS)
+        for needed_next in ("exercises.marking", *["render.pages"] * bool(job.engine), *["exercises.export"] * exports):
             import_module(needed_next)
         for future in futures:
             while not wait([future], timeout=0.2).done:
@@ -76,6 +78,7 @@ def run_batches(
         progress((ticks := ticks + count) // 2, total)
 
     progress(0, total)
+    _ = sitting.plans  # now, so that workers which fork find the stories read
     alone = (run_batch(sitting, job, number, group, tick) for number, group in enumerate(groups))
     for batch in alone if workers == 1 else _in_parallel(job, groups, workers, lambda it: progress(it // 2, total)):
         whole.add(batch)

@@ -30,7 +30,7 @@ from render.document import (
 )
 from render.errors import RenderError
 from render.maths import math_text
-from render.pdf import choose_engine, concatenate, engine_for, typeset, typeset_with_piles, unprintable
+from render.pdf import choose_engine, concatenate, engine_for, standing_by, typeset, typeset_with_piles, unprintable
 
 NAMES = ["Ṱhanyani Muḓau", "Trần Thị Hương", "O'Neill & Co", "Łukasz Şahin Ștefan", "Ọláṣẹ́", "ḽṋṅ Đặng"]
 SIGNS = ["β − ° € “a” ‘b’ ½ ≤ x̄", "--", "---", "<<", ">>", "?`", "!`", ",,", "``a''", "‘‘a’’", "–-", "[1]", "*", "^^5c"]
@@ -206,6 +206,12 @@ def test_a_failure_names_its_cause(program, preamble, cause):
     program("pdflatex")
     with pytest.raises(RenderError, match=cause):
         typeset([Document("Test", (), preamble=preamble)], "pdflatex")
+
+
+def test_an_engine_that_stands_by_sets_one_run_and_the_next_starts_its_own(engine, read_pdf):
+    with standing_by(engine):
+        for title in ("First", "Second"):
+            assert title in read_pdf(typeset([Document(title, ())], engine)[0])
 
 
 def test_a_run_that_never_ends_is_stopped(program, monkeypatch):
