@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from derive import budget
@@ -21,6 +22,7 @@ from derive.term import Num, Op, Sum, Symbol, Term, inv, is_op, sqrt, term
 from derive.values import Undefined, Value
 
 MOST_TRIED = 400
+_SAMPLE = 27  # of the search's data sets, the last with n = 4, whose numbers are the most varied
 _ALIKE = [
     *("SSx SSy SSxy", "SSE SSR SST", "SSE MSE", "SSR MSR", "s MSE sigma", "x xbar", "y ybar yhat", "xbar ybar", "x y"),
     *("e eps y", "b0 beta0", "b1 beta1", "b0 b1", "beta0 beta1", "sx sy", "n p k"),
@@ -163,17 +165,22 @@ def candidates(link: Op, general: bool) -> Iterator[Mend]:
 class _Remembering(Instance):
     """Mended lines share most of their parts."""
 
+    @cached_property
+    def worked(self) -> dict[object, Value]:
+        return {}
+
     def value(self, node: Term, rows: Rows | None = None) -> Value:
-        if not isinstance(node, Op) or node.op not in ("sum", "partial", "inv", *MOMENTS) or rows_of(node):
+        if not isinstance(node, Op):
             return super().value(node, rows)
-        if node not in self.memory:
-            self.memory[node] = super().value(node, rows)
-        return self.memory[node]
+        key = node, *(rows or {}).items()
+        if (value := self.worked.get(key)) is None:
+            value = self.worked[key] = super().value(node, rows)
+        return value
 
 
 def screen(asked: Question) -> Callable[[Question], bool]:
     """A quick test, on one data set, that nearly every false line fails."""
-    sample, rows = list(islice(instances(asked.model, asked.relation), 27))[-1]
+    *_, (sample, rows) = islice(instances(asked.model, asked.relation), _SAMPLE)
     sample = _Remembering(sample.model, sample.n, sample.p, sample.draw)
 
     def passes(candidate: Question) -> bool:

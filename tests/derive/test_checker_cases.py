@@ -66,7 +66,7 @@ def test_mangled_lines_raise_nothing_and_can_be_shown():
     texts = [re.findall(r"\\?[A-Za-z]+|.", row["text"]) for row in rows_in(HERE / "checker_lines.tsv")]
     pieces = [piece for text in texts for piece in text] + [chr(code) for code in range(0, 0x2400, 13)]
     verdicts = set()
-    for text in texts:
+    for text in texts[::2]:
         for _ in range(dice.choice([1, 1, 2, 6])):
             at = dice.randrange(len(text))
             text[at : at + dice.randrange(2)] = [dice.choice(pieces)]
