@@ -61,9 +61,13 @@ def _advice(mark: Mark) -> doc.Rich:
     return (mark.advice,) * bool(mark.advice) + (method if mark.formula and not mark.marks else ())
 
 
+def _verdict(mark: Mark) -> str:
+    return mark.verdict if mark.readable else "not read"
+
+
 def _rows(part: MarkedPart) -> Iterator[tuple[doc.Rich, ...]]:
     rows = [
-        _cells(label(it), _signed(it.typed[:30]), _signed(it.expected), it.verdict, f"{it.marks}/{it.out_of}")
+        _cells(label(it), _signed(it.typed[:30]), _signed(it.expected), _verdict(it), f"{it.marks}/{it.out_of}")
         for it in part.answers
     ]
     if part.in_words:
@@ -138,6 +142,8 @@ def summary(title: str, scripts: Sequence[Script], notes: Sequence[str]) -> doc.
     if shares := [_share(script.total, script.out_of) for script in sat if script.out_of]:
         figures = {"Mean": mean(shares), "Median": median(shares), "Lowest": min(shares), "Highest": max(shares)}
         details += [(name, _percent(share)) for name, share in figures.items()]
+        if any(script.for_marker for script in sat):
+            blocks.append(doc.Paragraph(("These percentages are of the marks so far given, and will change.",)))
         by_part = list(zip(*(script.parts for script in sat), strict=True))
         blocks += [_parts_table(by_part), *(doc.Figure((plot,), 1) for plot in _plots(shares, by_part))]
         blocks += [doc.Heading(("Commonest slips",)), _slips_table(sat)]

@@ -70,10 +70,14 @@ def _words_column(number: str) -> str:
 
 
 def columns(variant: Record) -> Iterator[str]:
-    """Each part's fields, and then the column for its marks in words, if it has any."""
+    """The headings of each part's fields, and then of the column for its marks in words, if it has any."""
     for part in _parts(variant, {}):
         yield from (answer.field for answer in part.answers)
-        yield from [_words_column(part.number)] * bool(part.in_words)
+        yield from [f"{_words_column(part.number)} (of {part.in_words})"] * bool(part.in_words)
+
+
+def _name(heading: str) -> str:
+    return re.sub(r" \(of \d+\)$", "", heading)
 
 
 def blank_table(variant: Record, students: Sequence[Student]) -> bytes:
@@ -125,8 +129,8 @@ def _places(table: Table, wanted: Sequence[str], notes: list[str]) -> dict[str, 
     """Where each column is. Letter case is ignored, unless it tells two fields apart."""
     places = {}
     for name in wanted:
-        found = [j for j, heading in enumerate(table.header) if heading == name] or [
-            j for j, it in enumerate(table.header) if it.casefold() == name.casefold() and it not in wanted
+        found = [j for j, heading in enumerate(table.header) if _name(heading) == name] or [
+            j for j, it in enumerate(table.header) if _name(it).casefold() == name.casefold() and it not in wanted
         ]
         if len(found) > 1:
             raise InputError(f'{table.name} has {len(found)} columns headed "{name}". Delete all but one.')
@@ -188,7 +192,7 @@ def _unreadable(script: Script, table: Table, i: int, places: Mapping[str, int])
 def read_scripts(key: Record, table: Table) -> tuple[list[Script], list[str]]:
     """The marked scripts in the table's order, and all that the marker should know of how it was read."""
     roll, scripts, notes = Roll(key), [], list[str]()
-    places = _places(table, list(columns(key["variants"][0])), notes)
+    places = _places(table, list(map(_name, columns(key["variants"][0]))), notes)
     for id, i in _rows(roll, table, places, notes).items():
         variant, cells = roll.variants[id], {name: table.rows[i][j] for name, j in places.items()}
         scripts.append(Script(Student(id, variant["name"]), variant["code"], tuple(_parts(variant, cells))))

@@ -110,7 +110,7 @@ def test_practice_is_marked_with_follow_through(visit):
     page.keyboard.press("Enter")
     verdicts = page.locator(".feedback")
     expect(verdicts.nth(0)).to_contain_text("✓ Right")
-    expect(verdicts.nth(2)).to_contain_text(re.compile("A known slip.*lost its n", re.DOTALL))
+    expect(verdicts.nth(2)).to_contain_text(re.compile("A known slip.*sample size", re.DOTALL))
     expect(verdicts.nth(3)).to_contain_text("Follows through")
     expect(page.get_by_role("status")).to_contain_text("You have 4 out of")
     page.get_by_text("Statistical tables").click()
