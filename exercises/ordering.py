@@ -15,6 +15,7 @@ from exercises.sample import untold
 from exercises.story import Story
 
 Asked = tuple[Part, Mapping[str, Any]]  # with the lecturer's options
+BY_HAND = (10, 12)  # rows
 
 
 @dataclass(frozen=True)
@@ -116,11 +117,19 @@ def _order(request: Request, parts: Sequence[Part], dice: Dice) -> Order:
         predictors = _columns(parts, request.predictors, usual)
     shows = request.shows
     if shows is None:
-        shows = _worth_showing(
-            request, parts, Order(predictors, 0, request.numbers, shape, (), request.correlation), dice
-        )
+        order = Order(predictors, 0, request.numbers, shape, (), request.correlation)
+        shows = _worth_showing(request, parts, order, dice)
+        if _adds_up_by_hand(request, parts) and _rows(parts, shows, predictors)[0] > BY_HAND[1]:
+            request = replace(request, n=BY_HAND)
+            shows = _worth_showing(request, parts, order, dice)
     n = Dice(str(dice.random()), "n").integer(*(request.n or _rows(parts, shows, predictors)))
     return Order(predictors, n, request.numbers, shape, shows, request.correlation)
+
+
+def _adds_up_by_hand(request: Request, parts: Sequence[Part]) -> bool:
+    """Whether a straight line is worked from its rows, and nothing but a planted pattern could ask for many."""
+    from_rows = any(part.chapter == 1 and part.given[0] == "raw" for part in parts)
+    return from_rows and request.given in (None, "raw") and not request.n and not any(part.rows for part in parts)
 
 
 def _worth_showing(request: Request, parts: Sequence[Part], order: Order, dice: Dice) -> tuple[str, ...]:

@@ -86,7 +86,7 @@ def x_on_y(study: Study, right: Term) -> Iterator[Term]:
 
 @slip("b0")
 def intercept_sign(study: Study, right: Term) -> Iterator[Term]:
-    """the slope's term was added, not subtracted"""
+    """the term with the slope was added, not subtracted"""
     if xbar in operands(right):
         yield ybar + b1 * xbar
 
@@ -186,7 +186,7 @@ def coefficient_se_from_c(study: Study, right: Term) -> Iterator[Term]:
 
 @slip("se_b*", id="coefficient-se-from-c")
 def wrong_diagonal_cell(study: Study, right: Term) -> Iterator[Term]:
-    """the wrong entry of the inverse matrix was taken: the intercept's comes first"""
+    """the wrong entry of the inverse matrix was taken: the first belongs to the intercept"""
     for j in range(study.fit.k + 1) if study.fit.design.intercept else ():
         if entry(j, j) in operands(right):
             yield substitute(right, {entry(j, j): entry(abs(j - 1), abs(j - 1))})
@@ -197,7 +197,7 @@ PARTIAL_F = ("F_partial", "F_in*", "F_out*", "F_stay*")
 
 @slip(*PARTIAL_F)
 def partial_f_denominator(study: Study, right: Term) -> Iterator[Term]:
-    """the divisor was the smaller model's mean square"""
+    """the divisor was the mean square of the smaller model"""
     if len(operands(right)) == 2:
         reduced = operands(right)[0]
         yield _args(right, "/")[0] / (reduced / error_df(study, model_of(study, reduced)))

@@ -105,7 +105,9 @@ def _with_proxy(order: Order, story: Story, signs: list[int], dice: Dice) -> Pla
 def _r2(order: Order, story: Story, dice: Dice) -> float:
     if order.shape == "origin":
         return dice.uniform(0.991, 0.994)  # about zero, not about the mean
-    if order.shape in ("quadratic", "exponential", "power") or {"curvature", "lack-of-fit"} & set(order.shows):
+    if order.shape in ("exponential", "power"):
+        return dice.uniform(0.95, 0.99)  # the scatter grows with the response, and would hide the curve
+    if order.shape == "quadratic" or {"curvature", "lack-of-fit"} & set(order.shows):
         return dice.uniform(0.88, 0.98)
     if "influential" in order.shows:
         return dice.uniform(0.6, 0.8)  # in a closer fit the far row would seem to lie on the line

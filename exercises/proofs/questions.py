@@ -11,7 +11,7 @@ from derive.notation import DEFAULT, Notation
 from derive.printing import LATEX, Printer
 from derive.proof import Claim, Proof, Step, Theorem
 from derive.structure import Arbitrary, subterms
-from derive.term import is_op
+from derive.term import Quantity, is_op
 from exercises.errors import InputError, did_you_mean
 from exercises.proofs.board import Board, Edit, joined, sentence, worded
 from exercises.proofs.lookup import checked, find
@@ -36,8 +36,10 @@ def _evenly(items: Sequence[Item], count: int) -> Sequence[Item]:
 def _spread(steps: Sequence[Step], marks: int, label: Callable[[Step], str]) -> dict[Step, Ticks]:
     """As evenly as may be. Any that are left over go first to the lines that need a reason beyond algebra."""
 
-    def rank(step: Step) -> tuple[bool, bool]:
-        return label(step) != "A", all(isinstance(reason, str) for reason in step.reasons)
+    def rank(step: Step) -> tuple[bool, ...]:
+        """A result first, and the mere writing out of a definition last."""
+        only = (all(isinstance(reason, kind) for reason in step.reasons) for kind in (Quantity, str))
+        return label(step) != "A", *only
 
     (each, over), extra = divmod(marks, len(steps)), list[Step]()
     for _, alike in groupby(sorted(steps, key=rank), rank):
@@ -110,7 +112,7 @@ def _gaps(board: Board, dice: Random) -> tuple[int, list[Block]]:
 
 
 def _reasons(board: Board, _: Random) -> tuple[int, list[Block]]:
-    """Where marks are short, the lines that earn none keep their reasons: those of plain algebra, if possible."""
+    """Where marks are short, the lines that earn none keep their reasons: first definitions, then plain algebra."""
     proof = board.proof
     marks = proof.marks
     ticks = _spread(proof.steps, marks, lambda _: "A")

@@ -101,6 +101,11 @@ def test_parts_that_are_set_together_can_share_data(parts, data):
     assert not re.search("Scatter plot of logarithm", to_text(documents(version)[1]))
 
 
+def test_a_line_that_is_fitted_by_hand_gets_few_rows():
+    for seed in range(4):
+        assert variant(["scatter-plot", "fit-line", "residual-plot"], seed).questions[0].study.fit.n <= 12
+
+
 def test_a_corrected_record_is_nearer_the_line_than_the_wrong_one():
     for seed in range(8):
         study = variant(["correct-a-record"], seed).questions[0].study
@@ -111,7 +116,7 @@ def test_a_corrected_record_is_nearer_the_line_than_the_wrong_one():
 def test_no_cause_of_a_slip_names_a_symbol():
     catalogue.parts()
     causes = {slip.cause for slips in SLIPS.values() for slip in slips}
-    assert [cause for cause in causes if re.search(r"[A-Z]|(?<![\w'])[b-z]\b", cause)] == []
+    assert [cause for cause in causes if re.search(r"[A-Z']|\b[b-z]\b", cause)] == []
 
 
 @pytest.mark.parametrize(("name", "marks"), [("test-1", 50), ("test-2", 50), ("exam", 100)])

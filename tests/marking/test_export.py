@@ -126,7 +126,10 @@ def test_moodle_names_a_slip_and_holds_the_memo_with_its_plot():
     files, _ = exported(variants, "moodle")
     question, known = moodle_questions(files)[0], {it["quantity"]: it["value"] for it in answers(variants[0])}
     slope = FIELD.findall(question.findtext("questiontext/text"))[3][2]
-    assert moodle_verdict(slope, known["SSxy"] / known["SSy"]) == ("%0%", "It seems that x was regressed on y.")
+    assert moodle_verdict(slope, known["SSxy"] / known["SSy"]) == (
+        "%0%",
+        "It seems that the predictor was regressed on the response.",
+    )
     assert b64decode(question.findtext("generalfeedback/file")).startswith(b"<svg")
     assert question.find("questiontext/file") is None
     assert ElementTree.fromstring(files["moodle.xml"]).findtext("question/category/text").endswith("/Question 1")

@@ -181,12 +181,12 @@ def test_reports_name_the_slip_and_keep_text_as_text(paper, question):
     result = mark(paper, table_of(*rows))
     files = result.files()
     page = files["feedback/00417.html"].decode()
-    assert "x was regressed on y" in page
+    assert "the predictor was regressed on the response" in page
     assert "<b>" not in page
     assert "<i>" not in page
     assert b"'=Ann" in files["gradebook.csv"]
     assert b"<svg" in files["summary.html"]
-    assert "x-on-y x was regressed on y 2" in " ".join(to_text(result.summary()).split())
+    assert "x-on-y the predictor was regressed on the response 2" in " ".join(to_text(result.summary()).split())
     assert replace(result, scripts=result.scripts[:1]).files(["pdf"], "typst")["feedback/00417.pdf"][:4] == b"%PDF"
 
 

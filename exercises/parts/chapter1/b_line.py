@@ -36,16 +36,19 @@ def scatter_plot(study: Study) -> Iterator[Step]:
     yield Ask("Draw a scatter plot of the data, with labelled axes, and describe the relationship that it shows.")
     yield Draw([plots.scatter_of(xs, ys, predictor, response)], marks=2)
     correlation, bend = round(float(seen.judge.correlations[0, 1]), 9), seen.score("curvature")
+    is_curved = bend >= 1 or (bend > 0 and design.intercept and not is_model)  # the question goes on to fit a curve
     strays = sum(max(scores) >= 1 for scores in zip(seen.outlier.round(7), seen.leverage.round(7), strict=True))
     yield Say(
         "{% if curved %}The relationship is curved rather than straight{% if way %}, and on the whole the {{ y }} "
         "{{ way }} with the {{ x }}{% endif %}.{% else %}The points show {{ association }}.{% endif %}"
         "{% if strays == 1 %} One point stands apart from the others.{% endif %}",
         2,
-        association=association(correlation, predictor, response), curved=bend >= 1, strays=strays,
+        association=association(correlation, predictor, response), curved=is_curved, strays=strays,
         way=abs(correlation) >= 0.5 and ("rises" if correlation > 0 else "falls"), x=predictor, y=response,
     )  # fmt: skip
-    if bend < 1 and (bend > UNCLEAR or (not is_model and design.intercept)):
+    if is_curved and bend < 1:
+        yield Remark("The bend is slight: also accept that the points lie roughly along a line.")
+    elif not is_curved and (bend > UNCLEAR or (design.intercept and not is_model)):
         yield Remark("Also accept that the points follow a gentle curve.")
 
 
@@ -111,8 +114,8 @@ def interpret_coefficients(study: Study) -> Iterator[Step]:
     yield Ask("Interpret the estimated slope and intercept in context. Is the intercept of practical use here?")
     yield Use([b1, b0])
     yield Say(
-        "When {{ rise }}, the mean {{ response }} is estimated to be {{ moved }}. (It is the estimated mean that is "
-        "meant, not every {{ case }}'s value.)",
+        "When {{ rise }}, the mean {{ response }} is estimated to be {{ moved }}. (This holds for the mean, and "
+        "not for every {{ case }}.)",
         2, "CA", rise=rise(study), moved=moved(study, b1),
     )  # fmt: skip
     response = study.sample.variables[0]

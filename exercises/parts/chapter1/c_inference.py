@@ -60,8 +60,8 @@ def _round_value(estimate: float, se: float, side: Tail, target: float, variable
         digits, value = candidate[0], float(candidate[1])
         t = (estimate - value) / se
         distance = {"two": abs(t), "upper": t, "lower": -t}[side]
-        is_odd = variable.can_be(estimate) and not variable.can_be(value)
-        is_far = not (estimate and 0.3 <= value / estimate <= 2.5)
+        is_odd = variable.can_be(estimate) and (not variable.can_be(value) or value in variable.possible)
+        is_far = not (estimate and 0.3 <= value / estimate <= 2.1)
         return (
             value == 0,
             distance < 1e-6,
