@@ -10,6 +10,7 @@ from exercises.prose import listed
 from exercises.results import Calculation, Decision, Item, WorkedPart
 from exercises.steps import Cell, Draw, Exhibit, Formulas, Grid, Items, OnSheet, Printout, Value, Words
 from exercises.typesetter import Typesetter
+from exercises.wording import unit_of
 from render import document as doc
 from render.document import Block, Math, Rich
 
@@ -103,12 +104,18 @@ def _printed(section: tuple[Cell, ...] | list[Sequence[Cell]], setter: Typesette
     return [row[0].ljust(first) + "".join(map(str.rjust, row[1:], [w + 2 for w in others])).rstrip() for row in rows]
 
 
+def _unit(step: Calculation, setter: Typesetter) -> str:
+    """In the singular after 1."""
+    measured = (it for it in setter.study.sample.variables if it.unit == step.unit and abs(step.value) == 1)
+    return next((unit_of(setter.study, step.quantity, it) for it in measured), step.unit)
+
+
 def _chain(step: Calculation, setter: Typesetter) -> doc.Chain:
     """Method marks stand by the substitution, and the accuracy mark by the result."""
     left, result = setter.tex(step.quantity), setter.tex(step.result)
     stages = [setter.tex(stage) for stage in (step.formula, step.numbers) if stage is not None]
     working = "".join(f"= {stage} " for stage in dict.fromkeys(stages) if stage not in (left, result))
-    unit: Rich = (step.unit,) if step.unit else ()
+    unit: Rich = (_unit(step, setter),) if step.unit else ()
     reason: Rich = (blank,) if (blank := setter.blanks.get(name_of(step.quantity))) else ()
     if step.mistaken:
         wrong = Math(setter.as_math(step.value))
@@ -129,7 +136,7 @@ def _guidance(step: Calculation, setter: Typesetter) -> Rich:
 
     note: list[doc.Inline] = []
     low, high = step.accepted
-    if step.field and low != high and step.formula is not None:
+    if step.field and low != high and step.formula is not None and not step.mistaken:
         note.append(f"Accept {number(low)} to {number(high)}. ")
     if step.field and len(step.routes) > 1:
         note += ["Also full marks: ", *listed([(Math(setter.tex(route)),) for route in step.routes[1:3]], "or"), ". "]

@@ -114,6 +114,13 @@ def wrong_error_df(study: Study, right: Term) -> Iterator[Term]:
             yield SSE / (n - k)
 
 
+@slip("MSE")
+def s_for_variance(study: Study, right: Term) -> Iterator[Term]:
+    """the residual standard error was not squared"""
+    if sides := _args(right, "^"):
+        yield sides[0]
+
+
 @slip("se_b1")
 def slope_se_root(study: Study, right: Term) -> Iterator[Term]:
     """a square root was left out"""

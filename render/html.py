@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib.resources import files
+from itertools import pairwise
 
 from render import document as doc
 from render import layout
@@ -17,6 +18,8 @@ from render.plot import Plot
 from render.svg import markup, picture, to_svg
 from render.tables import squared
 
+_UNBROKEN = 14  # ems, which the narrowest phone has room for
+_SCROLLS = ' tabindex="0"'  # so that the keyboard can scroll what is wider than the screen
 STYLE = files("render").joinpath("style.css").read_text("utf-8")  # for what stands inside class="typeset"
 _TAGS = {"strong": "strong", "emphasis": "em", "code": "code"}
 _SHORT_FORMULA = 9  # ems that fit on any phone
@@ -71,7 +74,13 @@ class Writer:
                 return _tag("a", markup(text), attributes=f' href="#{markup(anchor)}"')
 
     def rich(self, rich: Rich) -> str:
-        return "".join(map(self.inline, rich))
+        """A short formula keeps the punctuation that follows it on its own line."""
+        written = list(map(self.inline, rich))
+        for i, (item, following) in enumerate(pairwise(rich) if self.math is None else ()):
+            is_short = isinstance(item, Math) and shape(item.tex).width < _UNBROKEN
+            if is_short and isinstance(following, str) and following.startswith(tuple(".,:;?)")):
+                written[i], written[i + 1] = _tag("span", written[i] + following[0], "whole"), written[i + 1][1:]
+        return "".join(written)
 
     def blocks(self, blocks: tuple[Block, ...]) -> str:
         return "\n".join(self.block(block, "keep" * keep) for block, keep in layout.with_keeps(blocks))
@@ -97,10 +106,10 @@ class Writer:
             case doc.Bullets(items, numbered):
                 return _tag("ol" if numbered else "ul", (_tag("li", self.rich(item)) for item in items))
             case doc.Table():
-                return _row("div", _tag("div", self.table(squared(block)), "wide"), block.ticks)
+                return _row("div", _tag("div", self.table(squared(block)), "wide", _SCROLLS), block.ticks)
             case doc.Listing(text):
                 lines = (" ".join(map(markup, line.split(" "))) for line in text.expandtabs().splitlines())
-                return _row("div", _tag("div", _tag("pre", "\n".join(lines)), "wide"), ())
+                return _row("div", _tag("div", _tag("pre", "\n".join(lines)), "wide", _SCROLLS), ())
             case doc.Figure(plots, _, ticks):
                 width = plot_width(block)
                 drawn = (self.plot(plot) if self.plot else to_svg(plot, self.decimal_mark, width) for plot in plots)

@@ -15,7 +15,7 @@ from exercises.judge import Judge
 from exercises.parts.chapter3 import working
 from exercises.parts.chapter3.b_anova import all_zero
 from exercises.parts.chapter5.working import selection_steps
-from exercises.points import new_point
+from exercises.points import mean_at_point, response_at_point
 from exercises.solving import Problem
 from exercises.solving.summary import digits
 from exercises.steps import Cell, Draw, Grid, Say, Step, Value, Work
@@ -90,13 +90,10 @@ def _terms(problem: Problem, study: Study) -> Iterator[Step]:
 
 
 def _at_point(study: Study) -> Iterator[Step]:
-    whose = new_point(study)
+    mean, single = mean_at_point(study), response_at_point(study)
     yield from working.fitted_at_point(study)
-    for se, subject in (
-        (se_mean, "the mean {{ response }} of all {{ cases }}"),
-        (se_pred, "the {{ response }} of one new {{ case }}"),
-    ):
-        yield from working.interval_at_point(study, se, study.course.alpha, Say(subject + " {{ whose }}", whose=whose))
+    yield from working.interval_at_point(study, se_mean, study.course.alpha, mean)
+    yield from working.interval_at_point(study, se_pred, study.course.alpha, single)
 
 
 def _refitted(model: Sequence[int], j: int, fit: Fit | Judge) -> object:

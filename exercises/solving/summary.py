@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
 from derive.evaluate import EXACT
 from exercises.analysis import Analysis
@@ -16,14 +17,12 @@ UNDEFINED = "undefined"
 
 
 def digits(value: Number, course: Course) -> str:
+    """With a power of ten where there would be too many zeros to count by eye."""
     if value is None:
         return UNDEFINED
-    exact = Fraction(value)
-    if exact and not -13 < (zeros := leading_zeros(exact)) < 6:  # too many digits to count by eye
-        text = f"{rounded(exact * Fraction(10) ** (zeros + 1), max(course.decimals, 4)).text}e{-zeros - 1}"
-        text = text if zeros > 0 else course.rounding(exact).text if zeros > -25 else text
-    else:
-        text = course.rounding(exact).text
+    power = -leading_zeros(exact := Fraction(value)) - 1
+    in_full = -9 < power < 24
+    text = course.rounding(exact).text if in_full else f"{course.rounding(exact / Fraction(10) ** power).text}e{power}"
     return text.replace("-", "−").replace(".", course.decimal_mark)
 
 
@@ -54,33 +53,33 @@ def coefficients(found: Analysis, course: Course) -> doc.Table:
     return table(["Term", "Estimate", "SE", "t", "p", f"Lower {level}%", f"Upper {level}%"], rows)
 
 
-def _fit(found: Analysis, course: Course, from_sums: bool) -> Iterator[str]:
-    def shown(value: Number) -> str:
-        return digits(value, course)
-
+def _fit(found: Analysis, course: Course) -> Iterator[str]:
+    shown = partial(digits, course=course)
     fit, uncentred = found.fit, " (uncentred)" * (not found.fit.design.intercept)
     yield f"SSE = {shown(found.sse)}; MSE = {shown(found.mse)}; s = {shown(found.residual_sd)}, on {fit.df} df."
     yield f"R²{uncentred} = {shown(found.r_squared)}; adjusted R² = {shown(found.adjusted_r_squared)}."
     p = p_digits(found.f_p_value, course)
     yield f"F = {shown(found.f_statistic)} on {fit.k} and {fit.df} df; p {p if p[0] == '<' else '= ' + p}."
-    if found.at is not None:
-        mean, new = (" to ".join(map(shown, it)) for it in (found.mean_response_interval, found.prediction_interval))
-        at = ", ".join(f"{name} = {text}" for name, text in found.at.items())
-        yield f"At {at} the fit is {shown(found.prediction)}: the mean lies from {mean}, and a new value from {new}."
-        if (found.point_leverage or 0) > max(fit.h) and found.mse and not from_sums:
-            yield "That point lies beyond the data, so this is an extrapolation and the model may not hold there."
-        if (
-            fit.design.response.name.startswith("log(")
-            and found.mse
-            and all(abs(it or 0) < 100 for it in found.prediction_interval)
-        ):
-            centre, *ends = (shown(EXACT["exp"](it)) for it in (found.prediction, *found.prediction_interval))
-            yield f"On the original scale the median there is {centre}, and a new value lies from {' to '.join(ends)}."
     if found.unconfirmed:
         names = ", ".join(name.replace("_", " ") for name in found.unconfirmed)
         yield f"These are exact, but the data are too extreme for floating point to confirm them: {names}."
     if found.selected is not None:
         yield f"{str(found.method).capitalize()} selection chooses {', '.join(found.selected) or 'no predictor'}."
+
+
+def _at_point(problem: Problem) -> Iterator[str]:
+    found, shown = problem.analysis, partial(digits, course=problem.course)
+    if found.at is None:
+        return
+    mean, new = (" to ".join(map(shown, it)) for it in (found.mean_response_interval, found.prediction_interval))
+    at = ", ".join(f"{name} = {text}" for name, text in found.at.items())
+    yield f"At {at} the fit is {shown(found.prediction)}: the mean lies from {mean}, and a new value from {new}."
+    if not problem.from_sums and (found.point_leverage or 0) > max(found.fit.h):
+        yield "That point lies beyond the data, so this is an extrapolation and the model may not hold there."
+    logs = [it for it in (found.prediction, *found.prediction_interval) if it is not None and abs(it) < 100]
+    if found.fit.design.response.name.startswith("log(") and len(logs) == 3:
+        centre, low, high = (shown(EXACT["exp"](it)) for it in logs)
+        yield f"On the original scale the median there is {centre}, and a new value lies from {low} to {high}."
 
 
 def reasons(problem: Problem) -> list[str]:
@@ -94,7 +93,7 @@ def results(problem: Problem) -> Iterator[doc.Block]:
     yield coefficients(problem.analysis, problem.course)
     yield from (
         doc.Paragraph((line,))
-        for line in (*_fit(problem.analysis, problem.course, problem.from_sums), *reasons(problem))
+        for line in (*_fit(problem.analysis, problem.course), *_at_point(problem), *reasons(problem))
     )
 
 
