@@ -9,6 +9,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any, TypeAlias
 
+from derive import budget
 from derive.structure import Undecided
 
 Value: TypeAlias = Any  # a Fraction, a Random or a Grid, which Python's operators combine
@@ -45,7 +46,7 @@ class Random:
             return NotImplemented
         if not isinstance(other, Random):
             return Random({monomial: value * other for monomial, value in self.terms.items()}) if other else other
-        if len(self.terms) * len(other.terms) > MOST_PRODUCTS:
+        if len(self.terms) * len(other.terms) > MOST_PRODUCTS or budget.is_spent():
             raise Undecided
         terms: dict[tuple[int, ...], Fraction] = defaultdict(Fraction)
         for one, a in self.terms.items():

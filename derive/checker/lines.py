@@ -21,7 +21,7 @@ from derive.proof import Prose, say
 from derive.reader import Reading, Statement, Unreadable, read
 from derive.structure import letters
 
-SECONDS = 1.5  # of processor time for one line, after which it is undecided
+SECONDS = 1.3  # of processor time for one line, after which it is undecided
 _NO_INTERCEPT = re.compile(r"(?i)through the origin|no[- ]intercept|without (an |the )?intercept|zero intercept")
 _WEAKEST_FIRST = ("wrong line", "premises", "premise", "identity", "definition")
 

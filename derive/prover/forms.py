@@ -21,6 +21,7 @@ from derive.term import Num, Op, Quantity, Symbol, Term, op, reindex, term
 Word: TypeAlias = tuple[Term, ...]
 Form: TypeAlias = dict[Word, Ratio]
 SECONDS = 1.0  # of processor time for one relation, after which it is undecided
+MOST_FACTORS = 10_000  # in a polynomial that is made a Term again, since no walk of a Term looks at the clock
 _ANY_ROWS = ("#a", "#b")
 
 
@@ -152,6 +153,8 @@ class Forms:
         return [self.atoms[place] for place, power in powers(monomial) for _ in range(power)]
 
     def polynomial_term(self, poly: Poly) -> Term:
+        if sum(map(sum, poly)) > MOST_FACTORS:
+            raise Undecided
         ordered = sorted(poly.items())
         return balanced_sum([product([Num(fraction(value)), *self.atoms_in(monomial)]) for monomial, value in ordered])
 

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from sympy.polys.domains import QQ
 from sympy.polys.rings import ring
 
+from derive import budget
 from derive.structure import Undecided
 
 Poly: TypeAlias = Any
@@ -35,7 +36,7 @@ def fraction(coefficient: Any) -> Fraction:
 
 
 def _times(left: Poly, right: Poly) -> Poly:
-    if len(left) * len(right) > MOST_PRODUCTS:
+    if len(left) * len(right) > MOST_PRODUCTS or budget.is_spent():
         raise Undecided
     return left * right
 
@@ -54,7 +55,7 @@ def _quotient(poly: Poly, factor: Poly) -> Poly | None:
         monomial = RING.monomial_div(highest, lead)
         if monomial is None:
             return None
-        if len(quotient) * len(poly) > MOST_PRODUCTS:
+        if len(quotient) * len(poly) > MOST_PRODUCTS or budget.is_spent():
             raise Undecided
         quotient[monomial] = poly[highest]
         poly = poly - factor.mul_term((monomial, poly[highest]))
