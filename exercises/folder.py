@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
@@ -67,38 +67,27 @@ def publish(
     folder: Path,
     new: Digests,
     manifest: str = ".betahat.json",
-    outdates: bool = False,
-    spared: tuple[str, ...] = (),
+    is_outdated: Callable[[str], bool] = lambda name: False,
+    filled_in: Collection[str] = (),
 ) -> list[str]:
-    """Move the staged files into place, and say which were left as someone had edited them.
+    """Move the staged files into place and the outdated ones away, and say which were left as someone edited them.
 
-    Where the new files `outdate` the earlier ones, those go. A path that begins as one that is `spared` is never
-    deleted, and no error if it has been edited.
+    An edited file that should have changed stops it all, unless it is one that is meant to be `filled_in`.
     """
     written = _written(folder / manifest)
-    found = {name: digest(folder / name) for name in (new.keys() | written.keys() if outdates else new)}
-    foreign = [name for name, it in found.items() if it not in (None, written.get(name), new.get(name))]
-    for name in sorted(foreign):
-        if name in new and new[name] != written.get(name) and not name.startswith(spared):
+    outdated = [name for name in written if name not in new and is_outdated(name)]
+    found = {name: digest(folder / name) for name in (*new, *outdated)}
+    edited = [name for name, it in found.items() if it not in (None, written.get(name), new.get(name))]
+    for name in edited:
+        if name in new and new[name] != written.get(name) and name not in filled_in:
             whose = "has been edited since betahat wrote it" if name in written else "was not written by betahat"
             raise InputError(f"{folder / name} {whose}, so nothing was changed. Move it, or choose another --out.")
-    stale = [
-        name
-        for name, it in found.items()
-        if it and name not in foreign and name not in new and not name.startswith(spared)
-    ]
-    moving = [name for name in new if name not in foreign and found[name] != new[name]]
-    remembered = {name: it for name, it in written.items() if name in foreign or not outdates}
-    stage(
-        staging,
-        {
-            manifest: json.dumps(
-                remembered | {name: new[name] for name in new if name not in foreign}, sort_keys=True
-            ).encode()
-        },
-    )
-    _swap(staging, folder, [*moving, manifest], stale)
-    return [name for name in foreign if name in written or name in new]
+    arriving = {name: it for name, it in new.items() if name not in edited}
+    leaving = {name for name in outdated if name not in edited}
+    remembered = {name: it for name, it in written.items() if name not in leaving} | arriving
+    stage(staging, {manifest: json.dumps(remembered, sort_keys=True).encode()})
+    _swap(staging, folder, [*(name for name in arriving if found[name] != new[name]), manifest], sorted(leaving))
+    return edited
 
 
 def _swap(staging: Path, folder: Path, arriving: list[str], leaving: list[str]) -> None:

@@ -76,13 +76,19 @@ def _only_adds(earlier: key.Record, sitting: Sitting, whole: Batch) -> bool:
 
 def _publish(staging: Path, out: Path, whole: Batch, earlier: key.Record | None, sitting: Sitting) -> Iterator[str]:
     """Files that the new key outdates are removed, but never the old key itself."""
-    old_key, spared = folder.digest(out / KEY), (ANSWERS, EARLIER)
-    outdates, still_good = old_key != whole.digests[KEY], bool(earlier and _only_adds(earlier, sitting, whole))
-    if earlier and outdates and not still_good:
+    old_key, spared = folder.digest(out / KEY), [ANSWERS, EARLIER]
+    changed = old_key != whole.digests[KEY]
+    if earlier and changed and _only_adds(earlier, sitting, whole):
+        spared += OF_ONE_STUDENT
+    elif earlier and changed:
         kept = f"{EARLIER}key-{str(old_key)[:8]}.json"
         whole.digests |= folder.stage(staging, {kept: (out / KEY).read_bytes()})
         yield f"The earlier papers differ from these. Their key is kept as {out / kept}, to mark or reprint them."
-    edited = folder.publish(staging, out, whole.digests, MANIFEST, outdates, spared + OF_ONE_STUDENT * still_good)
+
+    def is_outdated(name: str) -> bool:
+        return changed and not name.startswith(tuple(spared))
+
+    edited = folder.publish(staging, out, whole.digests, MANIFEST, is_outdated, filled_in=[ANSWERS])
     yield from (f"{out / name} has been edited, and was left as it is." for name in edited)
 
 

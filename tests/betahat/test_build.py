@@ -92,6 +92,15 @@ def test_a_rebuild_keeps_the_seed_and_a_late_registration_changes_nobody(paper, 
     assert betahat.build(paper, out=tmp_path / "other", format="tex").seed != done.seed
 
 
+def test_files_of_another_format_last_as_long_as_their_papers(paper, tmp_path):
+    out = tmp_path / "out"
+    betahat.build(paper, seed=1, out=out, format="html")
+    betahat.build(paper, seed=1, variants=2, out=out, format="tex")
+    assert (out / "students" / "1.html").exists()
+    betahat.build(paper, seed=2, out=out, format="tex")
+    assert not (out / "students" / "1.html").exists()
+
+
 def test_other_papers_in_the_same_folder_leave_no_old_sheet_and_lose_no_key(paper, tmp_path):
     out = tmp_path / "out"
     betahat.build(paper, variants=3, seed=1, out=out, format="html")
