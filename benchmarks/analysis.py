@@ -79,8 +79,8 @@ def awkward_data(dice):
 
 def alarms(count):
     from exercises.analysis import analyse
-    from exercises.dataset import Dataset
     from exercises.errors import InputError, VerificationError
+    from exercises.fitting.dataset import Dataset
     from exercises.model import variables
 
     refused = unconfirmed = false = 0

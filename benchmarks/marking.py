@@ -18,9 +18,9 @@ from random import Random
 
 from exercises import catalogue, key
 from exercises.marking import mark_question
+from exercises.paper.question import WorkedQuestion
 from exercises.paper.reading import read_paper
 from exercises.paper.variants import Sitting
-from exercises.question import WorkedQuestion
 from exercises.tables import Student as Enrolled
 from exercises.tables import write_csv
 from tests.papers import stored, variant

@@ -13,7 +13,7 @@ from exercises.errors import InputError
 if TYPE_CHECKING:
     from exercises.build import Build
     from exercises.course import Course
-    from exercises.selection import Method
+    from exercises.fitting.selection import Method
 
 __all__ = ["InputError", "build", "catalogue", "check", "mark", "new", "prove", "reprint", "rework", "serve", "solve"]
 

@@ -12,7 +12,7 @@ from exercises.errors import InputError, did_you_mean
 from exercises.order import Shape
 
 if TYPE_CHECKING:
-    from exercises.steps import Step
+    from exercises.working.steps import Step
 
 Steps: TypeAlias = Callable[..., Iterator["Step"]]
 Definition = TypeVar("Definition", bound=Steps)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Annotated, Literal, TypeAlias
 
 from derive.notation import NOTATIONS, Notation
-from exercises.rounding import Rounding
+from exercises.arithmetic.rounding import Rounding
 from exercises.settings import Between
 
 Level: TypeAlias = Annotated[float, Between(0.0001, 0.25)]

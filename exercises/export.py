@@ -7,18 +7,18 @@ from typing import Any
 
 from derive.printing import name_of
 from derive.term import Term, operands
+from exercises.arithmetic.spans import Span
 from exercises.paper.formula_sheet import formula_sheet
 from exercises.paper.pages import rounding_rule
+from exercises.paper.question import WorkedQuestion
 from exercises.paper.reading import Paper
 from exercises.paper.stat_tables import stat_tables
 from exercises.paper.variants import SetQuestion, Variant
-from exercises.prompts import Prompt, options, prompts
-from exercises.question import WorkedQuestion
-from exercises.results import Calculation, Decision, WorkedPart, marks_of
-from exercises.spans import Span
-from exercises.steps import values_in
-from exercises.tabulation import MOST_ROWS
-from exercises.typesetter import Typesetter
+from exercises.working.results import Calculation, Decision, WorkedPart, marks_of
+from exercises.working.steps import values_in
+from exercises.working.tabulation import MOST_ROWS
+from exercises.writing.prompts import Prompt, options, prompts
+from exercises.writing.typesetter import Typesetter
 from render import document as doc
 from render.lms import blackboard, canvas, moodle
 from render.lms.exercise import Band, Blocks, Choice, Exercise, Number, Package, Task

@@ -8,9 +8,9 @@ from derive.formulas.multiple import k
 from derive.formulas.simple import MSE, SSE, SSR, SSx, SSxy, SSy, b1, e, n, r, s, x, xbar, y, ybar
 from derive.printing import name_of
 from derive.term import Abs, Op, Sum, Symbol, Term, operands, sqrt, substitute
+from exercises.arithmetic.rounding import rounded
 from exercises.forms.subsets import error_df, everything, f_ratio, model_of, t_within
-from exercises.rounding import rounded
-from exercises.study import Study
+from exercises.working.study import Study
 
 Wrong = Callable[[Study, Term], Iterator[Term]]
 

@@ -8,10 +8,10 @@ from random import Random
 
 from derive.evaluate import evaluate
 from derive.printing import name_of
-from exercises.distributions import quantile
-from exercises.question import WorkedQuestion
-from exercises.results import Calculation, Decision
-from exercises.steps import OnSheet
+from exercises.arithmetic.distributions import quantile
+from exercises.paper.question import WorkedQuestion
+from exercises.working.results import Calculation, Decision
+from exercises.working.steps import OnSheet
 
 _DIGITS = Context(prec=80, rounding=ROUND_HALF_UP)
 

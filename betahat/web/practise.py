@@ -15,9 +15,9 @@ from exercises import key
 from exercises.errors import InputError
 from exercises.marking import Mark, mark_question
 from exercises.paper.pages import rounding_rule, tick_legend
+from exercises.paper.question import WorkedQuestion
 from exercises.paper.stat_tables import stat_tables
 from exercises.practice import WHOLE_QUESTIONS, practice, topics
-from exercises.question import WorkedQuestion
 from render import document as doc
 from render.text import rich_to_text
 

@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 from betahat.web import limits
 from betahat.web.pages import Cells, Download, Form, as_pasted, field, refusal, sent_cells, typeset, workers
 from exercises.errors import InputError
+from exercises.fitting.selection import Method
 from exercises.publishing import files_of
-from exercises.selection import Method
 from exercises.settings import convert
 from exercises.solving import Problem, problem
 from exercises.tables import Table, read_number

@@ -6,16 +6,16 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, get_args
 
-from exercises import selection
 from exercises.analysis.check import check
 from exercises.analysis.diagnostics import Diagnostics
 from exercises.analysis.inference import as_float, f_tail
 from exercises.analysis.undefined import reasons
-from exercises.dataset import Dataset
 from exercises.errors import InputError, did_you_mean
+from exercises.fitting import selection
+from exercises.fitting.dataset import Dataset
+from exercises.fitting.selection import Method, Stage
 from exercises.model import fit
 from exercises.model.columns import is_text, model_of, point
-from exercises.selection import Method, Stage
 from exercises.tables.cells import decimal_text
 
 __all__ = ["Analysis", "analyse"]

@@ -10,8 +10,8 @@ from scipy import special
 from exercises.analysis.diagnostics import Diagnostics
 from exercises.analysis.inference import as_float
 from exercises.errors import VerificationError
-from exercises.judge import EPSILON, Judge
-from exercises.selection import Stage, terms
+from exercises.fitting.judge import EPSILON, Judge
+from exercises.fitting.selection import Stage, terms
 
 # A statistic's name, the judge's value, the size that its error is measured against, and the error allowed on that.
 Claim: TypeAlias = tuple[str, Any, Any, Any]

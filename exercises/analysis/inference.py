@@ -9,12 +9,12 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from derive.evaluate import root
-from exercises.dataset import Dataset
-from exercises.distributions import quantile, upper_tail
-from exercises.fit import Fit
+from exercises.arithmetic.distributions import quantile, upper_tail
+from exercises.fitting.dataset import Dataset
+from exercises.fitting.fit import Fit
+from exercises.fitting.selection import terms
 from exercises.model.columns import design_row, model_of
 from exercises.model.values import shortened
-from exercises.selection import terms
 
 Value: TypeAlias = Fraction | None
 Interval: TypeAlias = tuple[Value, Value]

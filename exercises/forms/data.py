@@ -10,10 +10,10 @@ from derive.formulas.simple import SSx, SSxy, SSy, r, sx, sy, xbar, y, ybar
 from derive.term import Num, Sum, Symbol, Term
 from exercises.catalogue import form
 from exercises.forms.opening import measured
-from exercises.steps import Ask, Cell, Formulas, Grid, OnSheet, Step, Value
-from exercises.study import Study
-from exercises.tabulation import MOST_ROWS, column_cells, excerpt
-from exercises.working_table import STRAIGHT_LINE
+from exercises.working.steps import Ask, Cell, Formulas, Grid, OnSheet, Step, Value
+from exercises.working.study import Study
+from exercises.working.tabulation import MOST_ROWS, column_cells, excerpt
+from exercises.working.working_table import STRAIGHT_LINE
 
 LINE_WIDTH = 72  # characters that a row of a table has room for
 

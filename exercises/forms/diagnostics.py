@@ -6,11 +6,11 @@ from fractions import Fraction
 from derive.evaluate import root
 from derive.term import Symbol
 from exercises.catalogue import form
-from exercises.dataset import Design
-from exercises.fit import Fit
-from exercises.judge import Judge
-from exercises.steps import Ask, Cell, Grid, OnSheet, Step, Value
-from exercises.study import Study
+from exercises.fitting.dataset import Design
+from exercises.fitting.fit import Fit
+from exercises.fitting.judge import Judge
+from exercises.working.steps import Ask, Cell, Grid, OnSheet, Step, Value
+from exercises.working.study import Study
 
 
 def correlation(study: Study, i: int, j: int) -> Symbol:

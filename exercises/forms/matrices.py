@@ -11,12 +11,12 @@ from derive.formulas.multiple import C, X, Y
 from derive.formulas.simple import eps, n, x, y
 from derive.printing import latex, name_of
 from derive.term import Eq, Matrix, Sum, Symbol, Term, symbol, total
+from exercises.arithmetic.rounding import leading_zeros, rounded
+from exercises.arithmetic.spans import Span, loosened, point
 from exercises.catalogue import form
 from exercises.forms.data import LINE_WIDTH
-from exercises.rounding import leading_zeros, rounded
-from exercises.spans import Span, loosened, point
-from exercises.steps import Ask, Cell, Formulas, Grid, Need, OnSheet, Say, Step, Value, Words, Work
-from exercises.study import Study
+from exercises.working.steps import Ask, Cell, Formulas, Grid, Need, OnSheet, Say, Step, Value, Words, Work
+from exercises.working.study import Study
 
 Shown: TypeAlias = Formulas | Grid
 MOST_WORKED = 7  # coefficients, beyond which a product of matrices is too long to write out

@@ -6,10 +6,10 @@ from itertools import groupby
 from derive.formulas.simple import n
 from derive.term import Symbol, Term
 from exercises import catalogue
-from exercises.sample import Sample, letter
-from exercises.steps import Ask, Say, Step, Value, Words
 from exercises.story import Indicator, Variable
-from exercises.study import Study
+from exercises.working.sample import Sample, letter
+from exercises.working.steps import Ask, Say, Step, Value, Words
+from exercises.working.study import Study
 
 
 def measured(sample: Sample) -> list[tuple[Term, Variable]]:

@@ -8,9 +8,9 @@ from derive.formulas.multiple import R2, R2_adj
 from derive.formulas.simple import n
 from derive.term import Symbol, Term
 from exercises.catalogue import form
-from exercises.inference import p_number, p_value
-from exercises.steps import Ask, Cell, Grid, OnSheet, Printout, Step, Value
-from exercises.study import Study
+from exercises.methods.inference import p_number, p_value
+from exercises.working.steps import Ask, Cell, Grid, OnSheet, Printout, Step, Value
+from exercises.working.study import Study
 
 SMUDGE = "..."  # in place of a number that would give an answer away
 

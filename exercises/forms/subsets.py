@@ -13,11 +13,11 @@ from derive.printing import name_of
 from derive.term import Quantity, Symbol, Term
 from exercises.catalogue import form
 from exercises.errors import InputError
+from exercises.fitting.selection import Columns, terms
 from exercises.forms.matrices import spelt, the_model
 from exercises.forms.output import anova
-from exercises.selection import Columns, terms
-from exercises.steps import Ask, Cell, Grid, OnSheet, Say, Step, Value, Words
-from exercises.study import Study
+from exercises.working.steps import Ask, Cell, Grid, OnSheet, Say, Step, Value, Words
+from exercises.working.study import Study
 
 MOST_TERMS = 6  # of which every subset can be listed
 PROCEDURES = {"backward-elimination", "forward-selection", "stepwise-regression"}

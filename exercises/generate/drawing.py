@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import log, prod
 
-from exercises.dataset import Column, Dataset, Design
 from exercises.dice import Dice
 from exercises.errors import InputError, Unsuitable
+from exercises.fitting.dataset import Column, Dataset, Design
+from exercises.fitting.judge import Judge
 from exercises.generate.casting import understood
 from exercises.generate.effects import EFFECTS
 from exercises.generate.patterns import PATTERNS, UNCLEAR, Patterns
 from exercises.generate.plan import Plan, has_product, plan
 from exercises.generate.predictors import Measured
 from exercises.generate.sample import factors, sample
-from exercises.judge import Judge
 from exercises.order import Order
 from exercises.story import Story
 

@@ -6,12 +6,12 @@ from typing import TypeAlias, get_args
 
 import numpy as np
 
-from exercises.distributions import quantile, upper_tail
+from exercises.arithmetic.distributions import quantile, upper_tail
 from exercises.errors import InputError, did_you_mean
+from exercises.fitting.judge import Array, Judge
+from exercises.fitting.selection import Columns, Method, select
 from exercises.generate.patterns import SMALL, Patterns
-from exercises.judge import Array, Judge
 from exercises.order import Shape
-from exercises.selection import Columns, Method, select
 
 Test: TypeAlias = Callable[[Patterns, Shape], bool]
 MOST_PREDICTORS = 6

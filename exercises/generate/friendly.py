@@ -9,7 +9,7 @@ from math import floor, inf
 
 from exercises.dice import Dice
 from exercises.errors import Unsuitable
-from exercises.fit import dot
+from exercises.fitting.fit import dot
 
 ROWS_TRIED = 12  # at a time, which keeps the cost of a move the same for any n
 

@@ -12,10 +12,10 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from exercises.dataset import Design
-from exercises.distributions import quantile
+from exercises.arithmetic.distributions import quantile
 from exercises.errors import InputError, did_you_mean
-from exercises.judge import Array, Judge
+from exercises.fitting.dataset import Design
+from exercises.fitting.judge import Array, Judge
 
 Strength: TypeAlias = Literal["plain", "absent", "unclear"]
 UNCLEAR = 0.5

@@ -5,8 +5,8 @@ from math import cos, log, pi, sqrt
 from operator import mul
 from statistics import NormalDist
 
+from exercises.arithmetic.distributions import quantile
 from exercises.dice import Dice
-from exercises.distributions import quantile
 from exercises.errors import Unsuitable
 from exercises.generate.effects import EFFECTS
 from exercises.generate.patterns import SMALL, critical_r, least_cooks_limit

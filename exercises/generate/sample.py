@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import ceil, floor, log, prod, sqrt
 from typing import NamedTuple
 
+from exercises.arithmetic.distributions import quantile
 from exercises.dice import Dice
-from exercises.distributions import quantile
 from exercises.errors import Unsuitable
-from exercises.fit import dot
+from exercises.fitting.fit import dot
 from exercises.generate import friendly
 from exercises.generate.grid import BINARY, Grid
 from exercises.generate.plan import Plan, has_product

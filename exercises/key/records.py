@@ -6,19 +6,19 @@ from fractions import Fraction
 from math import isfinite
 
 from derive.printing import name_of, plain
-from exercises.choices import Choices
-from exercises.dataset import Dataset
 from exercises.errors import VerificationError
+from exercises.fitting.dataset import Dataset
 from exercises.key.file import Record
 from exercises.key.scheme import scheme
-from exercises.ordering import Request, settle
+from exercises.paper.ordering import Request, settle
+from exercises.paper.question import WorkedQuestion, work
 from exercises.paper.reading import read_paper
 from exercises.paper.variants import SetQuestion, Sitting, Variant, WrittenQuestion
-from exercises.question import WorkedQuestion, work
-from exercises.results import Calculation, Decision, WorkedPart
-from exercises.sample import Sample
 from exercises.stories import read_story
 from exercises.tables import Student
+from exercises.working.choices import Choices
+from exercises.working.results import Calculation, Decision, WorkedPart
+from exercises.working.sample import Sample
 
 
 def _finite(value: float) -> float | None:

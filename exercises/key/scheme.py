@@ -7,14 +7,14 @@ from math import isfinite
 
 from derive.printing import name_of
 from derive.term import Num, Op, Term, is_op, operands
+from exercises.arithmetic.spans import loosened, point
 from exercises.key.file import Record
-from exercises.prompts import options, prompts
-from exercises.question import WorkedQuestion
-from exercises.results import Calculation, Decision
-from exercises.routes import Book, routes
-from exercises.spans import loosened, point
-from exercises.study import Study
-from exercises.typesetter import Typesetter
+from exercises.paper.question import WorkedQuestion
+from exercises.working.results import Calculation, Decision
+from exercises.working.routes import Book, routes
+from exercises.working.study import Study
+from exercises.writing.prompts import options, prompts
+from exercises.writing.typesetter import Typesetter
 
 # What each kind of statistic can be, whatever the data. A name may go on, as h_6 and SSR(x2|x1) do.
 _POSSIBLE = {

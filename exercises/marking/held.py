@@ -5,7 +5,7 @@ from itertools import islice, product
 from math import isfinite
 from typing import Any, NamedTuple
 
-from exercises.spans import SPANS, Span, hull
+from exercises.arithmetic.spans import SPANS, Span, hull
 
 MOST_WAYS = 256  # of combining a formula's operands; only a script full of blanks and errors comes near it
 _NONE = frozenset[str]()

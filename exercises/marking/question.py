@@ -8,11 +8,11 @@ from fractions import Fraction
 from math import inf
 from typing import Literal, TypeAlias
 
+from exercises.arithmetic.rounding import Rounding, rounded
+from exercises.arithmetic.spans import Span, accepted, loosened, point
 from exercises.key import Record
 from exercises.marking.entries import decision_in, numbers_in
 from exercises.marking.held import Held, merged, outcomes
-from exercises.rounding import Rounding, rounded
-from exercises.spans import Span, accepted, loosened, point
 from exercises.tables import is_missing
 from render.document import Math, Rich
 

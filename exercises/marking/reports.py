@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import groupby
 from statistics import mean, median
 
+from exercises.arithmetic.rounding import rounded
 from exercises.marking.question import VERDICTS, Mark
 from exercises.marking.scripts import MarkedPart, Script
-from exercises.rounding import rounded
 from exercises.tables import Student, write_csv
 from render import document as doc
 from render.plot import Bars, Label, Plot, Points

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from exercises import key as keys
+from exercises.arithmetic.spans import point
 from exercises.errors import InputError, did_you_mean
 from exercises.key import Record
 from exercises.marking.entries import numbers_in
@@ -11,7 +12,6 @@ from exercises.marking.held import Held, outcomes
 from exercises.marking.question import Mark, known_values, mark_question, possible_values
 from exercises.marking.reports import label
 from exercises.marking.scripts import Roll
-from exercises.spans import point
 from render import document as doc
 
 

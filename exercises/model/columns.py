@@ -8,8 +8,8 @@ from math import lcm, prod
 from typing import TypeAlias
 
 from exercises import limits
-from exercises.dataset import Column, Dataset, Design
 from exercises.errors import InputError, did_you_mean
+from exercises.fitting.dataset import Column, Dataset, Design
 from exercises.model.syntax import Node
 from exercises.model.terms import FACTORS, Model, column_named, folded, read_model
 from exercises.model.values import DECIMAL, bounded, shortened, values

@@ -4,9 +4,9 @@ from fractions import Fraction
 from math import log10
 
 from exercises import limits
-from exercises.dataset import Dataset, Design
 from exercises.errors import InputError
-from exercises.fit import Collinear, Fit
+from exercises.fitting.dataset import Dataset, Design
+from exercises.fitting.fit import Collinear, Fit
 from exercises.model.columns import design, model_of
 
 

@@ -9,9 +9,9 @@ from derive.printing import latex, name_of
 from derive.term import Eq, Op, Quantity, Symbol, sqrt
 from exercises import catalogue
 from exercises.course import Course
+from exercises.paper.question import WorkedQuestion
 from exercises.paper.schema import Prove
 from exercises.paper.variants import Variant
-from exercises.question import WorkedQuestion
 from render import document as doc
 
 

@@ -1,9 +1,9 @@
 """The tables that go with a student's version: their data, and their row of the answer grid."""
 
+from exercises.paper.question import WorkedQuestion
 from exercises.paper.variants import Variant
-from exercises.question import WorkedQuestion
-from exercises.results import Decision
 from exercises.tables import write_csv
+from exercises.working.results import Decision
 
 
 def data_files(variant: Variant, path: str) -> dict[str, bytes]:

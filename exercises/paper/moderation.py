@@ -6,10 +6,10 @@ from typing import get_args
 
 from exercises import catalogue
 from exercises.catalogue import Level
+from exercises.paper.question import WorkedQuestion
 from exercises.paper.schema import OwnWords, Prove
 from exercises.paper.variants import Variant
-from exercises.question import WorkedQuestion
-from exercises.results import Calculation
+from exercises.working.results import Calculation
 from render import document as doc
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from exercises.course import Course, TickLabels
 from exercises.paper.formula_sheet import formula_sheet
 from exercises.paper.own_words import inlines
+from exercises.paper.question import WorkedQuestion
 from exercises.paper.stat_tables import stat_tables
 from exercises.paper.variants import Variant
-from exercises.question import WorkedQuestion
 from render import document as doc
 
 MINUTES_A_MARK = 1.8

@@ -7,7 +7,7 @@ from typing import Any
 from derive.book import proofs
 from exercises.dice import Dice
 from exercises.errors import InputError
-from exercises.ordering import Request, settle
+from exercises.paper.ordering import Request, settle
 from exercises.paper.reading import Paper
 from exercises.paper.schema import Prove
 from exercises.proofs import set_proof

@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 
 from exercises import catalogue, generate, limits, model
 from exercises.course import Course
-from exercises.dataset import Dataset
 from exercises.errors import InputError, did_you_mean
-from exercises.inference import number
-from exercises.ordering import Asked, Request
+from exercises.fitting.dataset import Dataset
+from exercises.methods.inference import number
 from exercises.paper.course_file import read_course
+from exercises.paper.ordering import Asked, Request
 from exercises.paper.own_words import checked_words
 from exercises.paper.schema import Data, Front, OnData, OwnWords, Prove
 from exercises.settings import arguments, build, check_keys, convert

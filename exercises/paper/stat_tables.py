@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from exercises.arithmetic.distributions import TABLE_DECIMALS, Family, quantile, upper_tail
+from exercises.arithmetic.rounding import rounded
 from exercises.course import Course
-from exercises.distributions import TABLE_DECIMALS, Family, quantile, upper_tail
-from exercises.question import WorkedQuestion
-from exercises.rounding import rounded
-from exercises.study import LookUp
+from exercises.paper.question import WorkedQuestion
+from exercises.working.study import LookUp
 from render import document as doc
 
 AREAS: dict[Family, tuple[float, ...]] = {

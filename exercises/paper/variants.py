@@ -7,11 +7,11 @@ from hashlib import sha256
 from typing import TypeAlias
 
 from exercises.errors import InputError
-from exercises.ordering import Plan, Request, settle
+from exercises.paper.ordering import Plan, Request, settle
 from exercises.paper.own_words import own_part
+from exercises.paper.question import WorkedQuestion, draw
 from exercises.paper.reading import Paper
 from exercises.paper.schema import OwnWords, Prove
-from exercises.question import WorkedQuestion, draw
 from exercises.tables import Student
 from render import document as doc
 

@@ -12,9 +12,9 @@ from derive.proof import Witness
 from derive.structure import MOMENTS, Arbitrary, Undecided, letters, pairs, rows_of, subterms
 from derive.term import Eq, Matrix, Num, Op, Quantity, Symbol, Term, is_op
 from derive.values import Grid, Undefined, Value, cells_in, grid, rows_in
+from exercises.arithmetic.rounding import Rounding
 from exercises.errors import InputError, VerificationError
 from exercises.proofs.board import Board, joined
-from exercises.rounding import Rounding
 from render.document import Block, Display, Math, Paragraph, Rich, Styled
 
 Data = Mapping[str, Sequence[Fraction]]

@@ -12,8 +12,8 @@ from exercises import model as models
 from exercises.analysis import Analysis, analyse
 from exercises.course import Course
 from exercises.errors import InputError
+from exercises.fitting.selection import Method
 from exercises.folder import file_name
-from exercises.selection import Method
 from exercises.settings import assignments
 from exercises.solving.sums import BY_ROW, dataset_with
 from exercises.tables import Table, read_dataset, read_table

@@ -6,14 +6,14 @@ from fractions import Fraction
 from derive.formulas import diagnostics
 from derive.formulas.simple import e, h, y, yhat
 from derive.term import Symbol
-from exercises import diagnostic_plots as drawn
-from exercises import plots
 from exercises.generate import diagnose
+from exercises.methods import diagnostic_plots as drawn
+from exercises.methods import plots
 from exercises.solving import Problem
 from exercises.solving.summary import UNDEFINED
-from exercises.steps import Cell, Draw, Formulas, Grid, Say, Step, Work
-from exercises.study import Study
-from exercises.tabulation import MOST_ROWS, column_cells
+from exercises.working.steps import Cell, Draw, Formulas, Grid, Say, Step, Work
+from exercises.working.study import Study
+from exercises.working.tabulation import MOST_ROWS, column_cells
 
 SCALED = (diagnostics.studentized, diagnostics.studentized_deleted, diagnostics.cooks)
 PATTERNS = {

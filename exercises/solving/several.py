@@ -5,21 +5,21 @@ from functools import partial
 
 from derive.formulas.multiple import R2_adj, se_mean, se_pred
 from derive.formulas.origin import R2_adj as uncentred_R2_adj
-from exercises import diagnostic_plots, plots
-from exercises.fit import Fit
+from exercises.fitting.fit import Fit
+from exercises.fitting.judge import Judge
 from exercises.forms.matrices import MOST_WORKED, inverse_of, model_equation
 from exercises.forms.output import anova_table
 from exercises.forms.subsets import everything
-from exercises.inference import as_percent, conclude, fitted_equation
-from exercises.judge import Judge
+from exercises.methods import diagnostic_plots, plots
+from exercises.methods.inference import as_percent, conclude, fitted_equation
+from exercises.methods.points import mean_at_point, response_at_point
 from exercises.parts.chapter3 import working
 from exercises.parts.chapter3.b_anova import all_zero
 from exercises.parts.chapter5.working import selection_steps
-from exercises.points import mean_at_point, response_at_point
 from exercises.solving import Problem
 from exercises.solving.summary import digits
-from exercises.steps import Cell, Draw, Grid, Say, Step, Value, Work
-from exercises.study import Study
+from exercises.working.steps import Cell, Draw, Grid, Say, Step, Value, Work
+from exercises.working.study import Study
 
 Section = tuple[str, Callable[[Study], Iterable[Step]]]
 MOST_PLOTTED = 4  # predictors in a scatter matrix or a panel of added-variable plots

@@ -6,19 +6,20 @@ from functools import partial
 from typing import Any
 
 from derive.formulas.multiple import k, p
-from exercises import catalogue, plots
-from exercises.choices import Choices
+from exercises import catalogue
+from exercises.arithmetic.spans import point
 from exercises.forms.opening import opening
-from exercises.layout import part_blocks
-from exercises.sample import Sample, untold
+from exercises.methods import plots
 from exercises.solving import Problem, observations, several
 from exercises.solving.several import Section
 from exercises.solving.summary import reasons, results
-from exercises.spans import point
-from exercises.steps import Draw, OnSheet, Say, Step
-from exercises.study import Study
-from exercises.typesetter import Typesetter
-from exercises.worksheet import Worksheet
+from exercises.working.choices import Choices
+from exercises.working.sample import Sample, untold
+from exercises.working.steps import Draw, OnSheet, Say, Step
+from exercises.working.study import Study
+from exercises.working.worksheet import Worksheet
+from exercises.writing.layout import part_blocks
+from exercises.writing.typesetter import Typesetter
 from render import document as doc
 
 

@@ -6,8 +6,8 @@ from functools import partial
 
 from derive.evaluate import EXACT
 from exercises.analysis import Analysis
+from exercises.arithmetic.rounding import leading_zeros, rounded
 from exercises.course import Course
-from exercises.rounding import leading_zeros, rounded
 from exercises.solving import Problem
 from exercises.solving.sums import BY_ROW
 from render import document as doc

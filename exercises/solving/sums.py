@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from derive.evaluate import DIGITS, root
 from exercises import limits
-from exercises.dataset import Dataset
+from exercises.arithmetic.rounding import leading_zeros, rounded
 from exercises.errors import InputError
-from exercises.rounding import leading_zeros, rounded
+from exercises.fitting.dataset import Dataset
 from exercises.settings import check_keys
 from exercises.tables import Ambiguous, read_number
 

@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from exercises.dataset import Dataset
 from exercises.errors import InputError
+from exercises.fitting.dataset import Dataset
 from exercises.model.syntax import Node
 from exercises.model.terms import FACTORS, Model, folded, read_model
 from exercises.tables.cells import decimal_mark, decimal_text, groups_with_points, is_missing, is_number, undecided_by

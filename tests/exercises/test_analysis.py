@@ -9,8 +9,8 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.anova import anova_lm
 
 from exercises.analysis import Analysis, analyse
-from exercises.dataset import Dataset
 from exercises.errors import InputError, VerificationError
+from exercises.fitting.dataset import Dataset
 from exercises.tables import read_dataset, read_table
 
 
@@ -81,7 +81,7 @@ def test_a_planted_error_in_any_statistic_is_caught(monkeypatch):
 
 
 def test_a_planted_error_in_a_selection_is_caught(monkeypatch):
-    monkeypatch.setattr("exercises.selection.upper_tail", lambda *_: 0.01)
+    monkeypatch.setattr("exercises.fitting.selection.upper_tail", lambda *_: 0.01)
     with pytest.raises(VerificationError, match="selection"):
         analyse(sample("y ~ a + b"), select="forward")
 

@@ -10,12 +10,12 @@ from statsmodels.stats.stattools import durbin_watson
 
 from derive.formulas import diagnostics
 from derive.term import define
-from exercises import diagnostic_plots
-from exercises.diagnostics.durbin_watson import bounds
 from exercises.errors import InputError, VerificationError
 from exercises.forms.diagnostics import correlation
+from exercises.methods import diagnostic_plots
+from exercises.methods.diagnostics.durbin_watson import bounds
 from exercises.paper.pages import documents
-from exercises.results import Decision
+from exercises.working.results import Decision
 from render.plot import Bars, Points
 from render.text import to_text
 from tests.papers import stored, variant

@@ -11,13 +11,14 @@ from derive.formulas import simple
 from derive.formulas.simple import SSE, SSxy, SSy, b0, b1, n, xbar, ybar
 from derive.printing import plain
 from derive.term import Eq, Symbol, define, sqrt
-from exercises import catalogue, routes
-from exercises.calculator import put_in
+from exercises import catalogue
+from exercises.arithmetic.calculator import put_in
 from exercises.errors import InputError, VerificationError
-from exercises.fit import Fit
+from exercises.fitting.fit import Fit
 from exercises.paper.pages import documents
-from exercises.results import Calculation
 from exercises.tables import Student
+from exercises.working import routes
+from exercises.working.results import Calculation
 from render.text import to_text
 from tests.oracles import answers_off, lines_off, reproduces
 from tests.papers import sitting, stored, variant

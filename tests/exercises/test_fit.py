@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from exercises.dataset import Column, Design
-from exercises.fit import Collinear, Fit
-from exercises.judge import Judge
+from exercises.fitting.dataset import Column, Design
+from exercises.fitting.fit import Collinear, Fit
+from exercises.fitting.judge import Judge
 
 
 def random_design(seed, k, intercept):

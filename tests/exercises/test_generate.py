@@ -9,7 +9,7 @@ import pytest
 from benchmarks.effects import PRESENT, Oracle, is_shown, order_for
 from exercises.dice import Dice
 from exercises.errors import InputError
-from exercises.fit import Fit
+from exercises.fitting.fit import Fit
 from exercises.generate import EFFECTS, cast, draw, effect_named
 from exercises.model import design
 from exercises.order import Order

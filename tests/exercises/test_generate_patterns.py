@@ -3,12 +3,12 @@ import csv
 import numpy as np
 import pytest
 
-from exercises.dataset import Dataset
 from exercises.dice import Dice
 from exercises.errors import InputError
+from exercises.fitting.dataset import Dataset
+from exercises.fitting.judge import Judge
 from exercises.generate import cast, diagnose, draw, strength
 from exercises.generate.patterns import PATTERNS
-from exercises.judge import Judge
 from exercises.model import design
 from exercises.order import Order
 

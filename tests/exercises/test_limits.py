@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from exercises import limits
-from exercises.dataset import Dataset
 from exercises.errors import InputError
+from exercises.fitting.dataset import Dataset
 from exercises.model import design, fit
 
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from exercises.dataset import Dataset
 from exercises.errors import InputError
+from exercises.fitting.dataset import Dataset
 from exercises.model import design, design_row, fit, variables
 
 DATA = {

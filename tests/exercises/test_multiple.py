@@ -9,23 +9,23 @@ import pytest
 import statsmodels.api as sm
 
 from derive.formulas.multiple import se_mean, se_pred
-from exercises.choices import Choices
+from exercises.arithmetic.spans import point
 from exercises.course import Course
-from exercises.dataset import Dataset
 from exercises.errors import InputError, VerificationError
+from exercises.fitting.dataset import Dataset
 from exercises.forms.matrices import Inverse, inverse_of
-from exercises.layout import part_blocks
+from exercises.methods.points import mean_at_point
 from exercises.paper.pages import documents
 from exercises.parts.chapter3 import working
 from exercises.parts.chapter5.working import selection_steps
-from exercises.points import mean_at_point
-from exercises.results import Calculation, Decision
-from exercises.sample import Sample, untold
-from exercises.spans import point
-from exercises.study import Study
 from exercises.tables import Student
-from exercises.typesetter import Typesetter
-from exercises.worksheet import Worksheet
+from exercises.working.choices import Choices
+from exercises.working.results import Calculation, Decision
+from exercises.working.sample import Sample, untold
+from exercises.working.study import Study
+from exercises.working.worksheet import Worksheet
+from exercises.writing.layout import part_blocks
+from exercises.writing.typesetter import Typesetter
 from render.text import to_text
 from tests.oracles import column, lines_off
 from tests.papers import sitting, stored, variant

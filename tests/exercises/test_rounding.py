@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from derive.evaluate import root
-from exercises.rounding import Rounding, exact_decimals, leading_zeros, rounded
+from exercises.arithmetic.rounding import Rounding, exact_decimals, leading_zeros, rounded
 
 
 def test_it_rounds_as_the_decimal_module_does_half_away_from_zero():

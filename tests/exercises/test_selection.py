@@ -3,10 +3,10 @@ import random
 import pytest
 
 from exercises.analysis import analyse
-from exercises.dataset import Dataset
-from exercises.judge import Judge
+from exercises.fitting.dataset import Dataset
+from exercises.fitting.judge import Judge
+from exercises.fitting.selection import select, terms
 from exercises.model import fit
-from exercises.selection import select, terms
 
 # Hald's cement data (Woods, Steinour and Starke, 1932).
 CEMENT = {

@@ -5,13 +5,13 @@ from fractions import Fraction
 from typing import Annotated
 
 from derive.formulas.simple import b1, beta0, beta1, s, sigma, xbar, ybar
+from exercises.arithmetic.distributions import upper_tail
+from exercises.arithmetic.rounding import leading_zeros, rounded
 from exercises.catalogue import CURVES, LINES, part
-from exercises.distributions import upper_tail
-from exercises.rounding import leading_zeros, rounded
 from exercises.settings import Between
-from exercises.steps import Ask, Items, OnSheet, Say, State, Step, Value, Work
-from exercises.study import Study
-from exercises.wording import amount, rise, setting
+from exercises.working.steps import Ask, Items, OnSheet, Say, State, Step, Value, Work
+from exercises.working.study import Study
+from exercises.writing.wording import amount, rise, setting
 
 
 @part(1, "none", "recall")

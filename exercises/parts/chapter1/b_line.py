@@ -5,23 +5,38 @@ from fractions import Fraction
 
 from derive.formulas.simple import MSE, SSE, SSx, SSxy, SSy, b0, b1, e, n, s, sigma2_ml, x, xbar, y, ybar, yhat
 from derive.term import Sum, Symbol, total
-from exercises import plots
+from exercises.arithmetic.rounding import rounded
 from exercises.catalogue import CURVES, LINES, part
-from exercises.dataset import Column, Design
-from exercises.diagnostics.rows import folded, patterns
 from exercises.errors import InputError
+from exercises.fitting.dataset import Column, Design
+from exercises.fitting.judge import Judge
 from exercises.forms.data import recorded
 from exercises.forms.opening import measured
 from exercises.generate.patterns import UNCLEAR, Patterns
-from exercises.inference import fitted_equation
-from exercises.judge import Judge
+from exercises.methods import plots
+from exercises.methods.diagnostics.rows import folded, patterns
+from exercises.methods.inference import fitted_equation
+from exercises.methods.points import checked_rows, response_at_point, some_rows
 from exercises.parts.chapter1.e_correlation import association
-from exercises.points import checked_rows, response_at_point, some_rows
-from exercises.rounding import rounded
-from exercises.steps import Ask, Cell, Draw, Formulas, Need, OnSheet, Remark, Say, State, Step, Totals, Use, Value, Work
-from exercises.study import Study
-from exercises.wording import amount, at_zero, moved, rise, setting, unit_of
-from exercises.working_table import STRAIGHT_LINE
+from exercises.working.steps import (
+    Ask,
+    Cell,
+    Draw,
+    Formulas,
+    Need,
+    OnSheet,
+    Remark,
+    Say,
+    State,
+    Step,
+    Totals,
+    Use,
+    Value,
+    Work,
+)
+from exercises.working.study import Study
+from exercises.working.working_table import STRAIGHT_LINE
+from exercises.writing.wording import amount, at_zero, moved, rise, setting, unit_of
 
 
 @part(1, "raw", "interpretation", must_see=True, shapes=(*LINES, *CURVES, "origin", "quadratic"))

@@ -23,7 +23,7 @@ from derive.formulas.simple import (
 )
 from derive.term import Num, Symbol, sqrt
 from exercises.catalogue import part
-from exercises.inference import (
+from exercises.methods.inference import (
     Alpha,
     Confidence,
     alpha_of,
@@ -34,12 +34,12 @@ from exercises.inference import (
     t_statistic,
     t_test,
 )
+from exercises.methods.points import mean_at_point, response_at_point
 from exercises.parts.chapter1.a_model import supposed
-from exercises.points import mean_at_point, response_at_point
-from exercises.steps import Ask, Need, Remark, Say, State, Step, Tail, Use, Value, Work
 from exercises.story import Variable
-from exercises.study import Study
-from exercises.wording import amount, rise
+from exercises.working.steps import Ask, Need, Remark, Say, State, Step, Tail, Use, Value, Work
+from exercises.working.study import Study
+from exercises.writing.wording import amount, rise
 
 Side = Tail | Literal["one"]  # "one" is the side that the story leads one to expect
 Null = float | Literal["stated"]  # "stated" is a round value, different for each student

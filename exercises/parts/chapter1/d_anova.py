@@ -25,9 +25,9 @@ from derive.formulas.simple import (
 from derive.term import Symbol, Term, sqrt
 from exercises.catalogue import part
 from exercises.forms.output import anova_table
-from exercises.inference import Alpha, conclude, fitted_equation, hypotheses, number, percent
-from exercises.steps import Ask, Need, Say, State, Step, Work
-from exercises.study import Study
+from exercises.methods.inference import Alpha, conclude, fitted_equation, hypotheses, number, percent
+from exercises.working.steps import Ask, Need, Say, State, Step, Work
+from exercises.working.study import Study
 
 Blanks = dict[Symbol, Term]  # each with the one way to recover it, in order
 # Other parts may ask for F, SSE or MSE too, and only the first pattern leaves those to be found.

@@ -9,15 +9,15 @@ import numpy as np
 
 from derive.formulas.simple import R2, b1, n, r, rho, t_r
 from derive.term import exp, ln, sqrt
+from exercises.arithmetic.rounding import rounded
 from exercises.catalogue import CURVES, LINES, part
 from exercises.dice import Dice
-from exercises.inference import Alpha, as_percent, conclude, hypotheses, limits, number, percent
+from exercises.methods.inference import Alpha, as_percent, conclude, hypotheses, limits, number, percent
 from exercises.parts.chapter1.c_inference import Side, tail_of
-from exercises.rounding import rounded
 from exercises.settings import Between
-from exercises.steps import Ask, Draw, OnSheet, Say, State, Step, Use, Words, Work
 from exercises.story import Variable
-from exercises.study import Study
+from exercises.working.steps import Ask, Draw, OnSheet, Say, State, Step, Use, Words, Work
+from exercises.working.study import Study
 from render.plot import Plot, Points
 
 

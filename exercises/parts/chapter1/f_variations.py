@@ -8,15 +8,15 @@ from typing import Literal
 from derive.formulas import origin
 from derive.formulas.simple import SSxy, SSy, b0, b1, n, r, x, xbar, y, ybar
 from derive.term import Sum, Term, sqrt
+from exercises.arithmetic.rounding import rounded
 from exercises.catalogue import part
-from exercises.dataset import Column
-from exercises.diagnostics.rows import descending
 from exercises.dice import Dice
+from exercises.fitting.dataset import Column
+from exercises.fitting.judge import Judge
 from exercises.forms.data import recorded
-from exercises.judge import Judge
-from exercises.rounding import rounded
-from exercises.steps import Ask, Say, Step, Use, Value, Work
-from exercises.study import Study
+from exercises.methods.diagnostics.rows import descending
+from exercises.working.steps import Ask, Say, Step, Use, Value, Work
+from exercises.working.study import Study
 
 
 @part(1, "sums raw", core=False, must_see=True, shapes=("origin",))

@@ -7,18 +7,18 @@ from typing import Annotated, Literal
 
 from derive.formulas.simple import b0, b1, e, n, x, yhat
 from derive.term import Symbol
-from exercises import diagnostic_plots as plots
+from exercises.arithmetic.distributions import upper_tail
+from exercises.arithmetic.rounding import rounded
 from exercises.catalogue import CURVES, LINES, part
-from exercises.diagnostics.readings import READINGS, hints, normality, read, seen, specimen, stray_tails
-from exercises.diagnostics.rows import folded, hand_over
-from exercises.distributions import upper_tail
-from exercises.inference import number
-from exercises.points import some_rows
-from exercises.rounding import rounded
+from exercises.methods import diagnostic_plots as plots
+from exercises.methods.diagnostics.readings import READINGS, hints, normality, read, seen, specimen, stray_tails
+from exercises.methods.diagnostics.rows import folded, hand_over
+from exercises.methods.inference import number
+from exercises.methods.points import some_rows
 from exercises.settings import Between
-from exercises.steps import Ask, Cell, Draw, Items, OnSheet, Say, Step, Value, Work
-from exercises.study import Study
-from exercises.tabulation import MOST_ROWS
+from exercises.working.steps import Ask, Cell, Draw, Items, OnSheet, Say, Step, Value, Work
+from exercises.working.study import Study
+from exercises.working.tabulation import MOST_ROWS
 
 AGAINST_X = ("curvature", "funnel", "outlier")
 AXES = {"drift": "time order"} | dict.fromkeys(("curvature", "funnel"), "either $x$ or the fitted value")

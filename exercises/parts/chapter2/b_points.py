@@ -6,20 +6,28 @@ from dataclasses import replace
 from derive.formulas.diagnostics import cooks, deleted, deleted_s, standardized, studentized, t_from_deleted, t_from_sse
 from derive.formulas.simple import SSE, SSx, b0, b1, e, h, s, x, xbar, y, yhat
 from derive.term import Eq, Symbol
-from exercises import plots
 from exercises.catalogue import part
-from exercises.diagnostics import influence, rules
-from exercises.diagnostics.influence import work_by, work_out
-from exercises.diagnostics.rows import ASPECTS, Row, hand_over, must_exist, residuals_and_leverages, score, suspect
-from exercises.diagnostics.rules import defined, definitions
 from exercises.forms.data import stated
 from exercises.generate.patterns import UNCLEAR
-from exercises.inference import Alpha
+from exercises.methods import plots
+from exercises.methods.diagnostics import influence, rules
+from exercises.methods.diagnostics.influence import work_by, work_out
+from exercises.methods.diagnostics.rows import (
+    ASPECTS,
+    Row,
+    hand_over,
+    must_exist,
+    residuals_and_leverages,
+    score,
+    suspect,
+)
+from exercises.methods.diagnostics.rules import defined, definitions
+from exercises.methods.inference import Alpha
 from exercises.parts.chapter1.f_variations import refit
-from exercises.statistics import refitted
-from exercises.steps import Ask, Draw, Need, OnSheet, Remark, Say, Step, Use, Value, Work
-from exercises.study import Study
-from exercises.wording import setting
+from exercises.working.statistics import refitted
+from exercises.working.steps import Ask, Draw, Need, OnSheet, Remark, Say, Step, Use, Value, Work
+from exercises.working.study import Study
+from exercises.writing.wording import setting
 from render.plot import Curve, Label, Plot
 
 

@@ -11,18 +11,18 @@ from derive.formulas.simple import n
 from derive.printing import name_of
 from derive.term import Sum, Symbol, Term, exp, ln
 from exercises import model
+from exercises.arithmetic.rounding import rounded
+from exercises.arithmetic.spans import loosened, point
 from exercises.catalogue import CURVES, part
-from exercises.dataset import Column, Design
 from exercises.errors import InputError
-from exercises.fit import Fit
+from exercises.fitting.dataset import Column, Design
+from exercises.fitting.fit import Fit
+from exercises.fitting.judge import Judge
 from exercises.forms.data import stated
-from exercises.judge import Judge
-from exercises.points import new_point
-from exercises.rounding import rounded
-from exercises.spans import loosened, point
-from exercises.steps import Ask, Cell, Grid, Remark, Say, Step, Value, Work
-from exercises.study import Study
-from exercises.tabulation import column_cells, excerpt
+from exercises.methods.points import new_point
+from exercises.working.steps import Ask, Cell, Grid, Remark, Say, Step, Value, Work
+from exercises.working.study import Study
+from exercises.working.tabulation import column_cells, excerpt
 
 LOG_DECIMALS = 3
 V = Symbol("v", "v", "i")

@@ -11,20 +11,20 @@ import numpy as np
 
 from derive.formulas.simple import SSE, e, n, y
 from derive.term import Symbol, Term, sqrt, total
+from exercises.arithmetic.distributions import Family
+from exercises.arithmetic.rounding import rounded
 from exercises.catalogue import part
-from exercises.dataset import Column, Design
-from exercises.diagnostics.durbin_watson import bounds
-from exercises.diagnostics.readings import READINGS, is_plain
-from exercises.diagnostics.rows import cases_table, hand_over, must_exist
-from exercises.diagnostics.rules import defined, definitions
-from exercises.distributions import Family
 from exercises.errors import InputError
-from exercises.inference import Alpha, conclude, number, p_value, percent
-from exercises.judge import Judge
-from exercises.rounding import rounded
-from exercises.steps import Ask, Cell, Decide, Grid, OnSheet, Printout, Say, State, Step, Tail, Value, Work
-from exercises.study import Study
-from exercises.tabulation import MOST_ROWS
+from exercises.fitting.dataset import Column, Design
+from exercises.fitting.judge import Judge
+from exercises.methods.diagnostics.durbin_watson import bounds
+from exercises.methods.diagnostics.readings import READINGS, is_plain
+from exercises.methods.diagnostics.rows import cases_table, hand_over, must_exist
+from exercises.methods.diagnostics.rules import defined, definitions
+from exercises.methods.inference import Alpha, conclude, number, p_value, percent
+from exercises.working.steps import Ask, Cell, Decide, Grid, OnSheet, Printout, Say, State, Step, Tail, Value, Work
+from exercises.working.study import Study
+from exercises.working.tabulation import MOST_ROWS
 
 MOST_REPEATS = 6  # in a group whose sum of squares is written out
 LAST_STEPS = 3  # of Durbin and Watson's sum, which the student adds

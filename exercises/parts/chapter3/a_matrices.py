@@ -20,11 +20,11 @@ from exercises.forms.matrices import (
     xtx_entries,
     xty_entries,
 )
-from exercises.inference import fitted_equation
+from exercises.methods.inference import fitted_equation
 from exercises.parts.chapter3.working import add_up, all_totals, estimates, matrices
-from exercises.steps import Ask, Formulas, Need, Say, State, Step, Value, Work
-from exercises.study import Study
-from exercises.tabulation import column_cells
+from exercises.working.steps import Ask, Formulas, Need, Say, State, Step, Value, Work
+from exercises.working.study import Study
+from exercises.working.tabulation import column_cells
 
 DOWN, ALONG = Symbol("down", r"\vdots"), Symbol("along", r"\cdots")
 

@@ -10,12 +10,12 @@ from exercises.catalogue import part
 from exercises.forms.matrices import MOST_WORKED, the_model
 from exercises.forms.output import anova_table
 from exercises.forms.subsets import everything
-from exercises.inference import Alpha, as_percent, conclude, hypotheses, number, percent
+from exercises.methods.inference import Alpha, as_percent, conclude, hypotheses, number, percent
 from exercises.parts.chapter1.d_anova import ANOVA_BLANKS, blanks_of
 from exercises.parts.chapter3.working import error_sum, need_mse, need_sse, need_sst, total_sum
-from exercises.steps import Ask, Need, Say, State, Step, Words, Work
-from exercises.study import Study
-from exercises.wording import unit_of
+from exercises.working.steps import Ask, Need, Say, State, Step, Words, Work
+from exercises.working.study import Study
+from exercises.writing.wording import unit_of
 
 
 def all_zero(model: Sequence[int]) -> Words:

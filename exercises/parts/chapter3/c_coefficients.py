@@ -11,9 +11,10 @@ from derive.formulas.multiple import MSE, C, b, beta
 from derive.term import Matrix, Num, Symbol, Term, sqrt
 from exercises.catalogue import part
 from exercises.errors import InputError
+from exercises.fitting.selection import Columns, terms
 from exercises.forms.matrices import given_inverse, inverse_of, positions, spelt, the_model
 from exercises.forms.subsets import everything
-from exercises.inference import (
+from exercises.methods.inference import (
     Alpha,
     Confidence,
     Units,
@@ -27,10 +28,9 @@ from exercises.inference import (
 )
 from exercises.parts.chapter1.c_inference import COMPARED, Null, Side, null_of
 from exercises.parts.chapter3.working import covariance, covariances, need_estimates, need_mse, need_standard_error
-from exercises.selection import Columns, terms
-from exercises.steps import Ask, Formulas, Remark, Say, Step, Tail, Words, Work
-from exercises.study import Study
-from exercises.wording import amount, at_zero, factor_of, moved, rise
+from exercises.working.steps import Ask, Formulas, Remark, Say, Step, Tail, Words, Work
+from exercises.working.study import Study
+from exercises.writing.wording import amount, at_zero, factor_of, moved, rise
 
 Predictor = int | str  # an option: its number, or its name in the model
 

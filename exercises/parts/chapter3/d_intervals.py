@@ -9,7 +9,8 @@ from derive.term import Term, sqrt
 from exercises.catalogue import part
 from exercises.errors import InputError
 from exercises.forms.matrices import given_inverse, positions, the_model
-from exercises.inference import Confidence, alpha_of, limits, percent
+from exercises.methods.inference import Confidence, alpha_of, limits, percent
+from exercises.methods.points import cautions, mean_at_point, response_at_point
 from exercises.parts.chapter3.c_coefficients import Predictor, before_standard_errors, columns_named
 from exercises.parts.chapter3.working import (
     fitted_at_point,
@@ -18,9 +19,8 @@ from exercises.parts.chapter3.working import (
     need_estimates,
     need_standard_error,
 )
-from exercises.points import cautions, mean_at_point, response_at_point
-from exercises.steps import Ask, Say, State, Step, Use, Work
-from exercises.study import Study
+from exercises.working.steps import Ask, Say, State, Step, Use, Work
+from exercises.working.study import Study
 
 
 def _before_a_point(study: Study) -> Iterator[Step]:

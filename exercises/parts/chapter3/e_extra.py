@@ -8,6 +8,7 @@ from derive.formulas.multiple import SSE, SST
 from derive.term import Quantity, Symbol, Term, operands, sqrt
 from exercises.catalogue import part
 from exercises.errors import InputError
+from exercises.fitting.selection import Columns, terms
 from exercises.forms.diagnostics import correlation
 from exercises.forms.matrices import the_model
 from exercises.forms.subsets import (
@@ -19,15 +20,14 @@ from exercises.forms.subsets import (
     reduced_anova,
     sse_of,
 )
-from exercises.inference import Alpha, as_percent, conclude, percent
+from exercises.methods.inference import Alpha, as_percent, conclude, percent
 from exercises.parts.chapter3.b_anova import all_zero
 from exercises.parts.chapter3.c_coefficients import Predictor, columns_named
 from exercises.parts.chapter3.working import need_sse, need_sst
-from exercises.selection import Columns, terms
-from exercises.steps import Ask, Cell, Grid, Need, Say, Step, Value, Words, Work
 from exercises.story import Variable
-from exercises.study import Study
-from exercises.wording import factor_of
+from exercises.working.steps import Ask, Cell, Grid, Need, Say, Step, Value, Words, Work
+from exercises.working.study import Study
+from exercises.writing.wording import factor_of
 
 
 def split(study: Study, dropped: Sequence[Predictor] | None, most: int = 2) -> tuple[Columns, Columns]:

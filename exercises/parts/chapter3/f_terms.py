@@ -8,12 +8,12 @@ from derive.formulas.multiple import X
 from derive.term import Term
 from exercises.catalogue import part
 from exercises.errors import InputError
-from exercises.inference import Alpha, number, percent
+from exercises.methods.inference import Alpha, number, percent
 from exercises.parts.chapter3.c_coefficients import before_standard_errors, coefficient_t_test, slope_and_indicator
 from exercises.parts.chapter3.working import need_estimates
-from exercises.steps import Ask, Say, Step, Words, Work
-from exercises.study import Study
-from exercises.wording import equation
+from exercises.working.steps import Ask, Say, Step, Words, Work
+from exercises.working.study import Study
+from exercises.writing.wording import equation
 
 
 def _line(study: Study, j: int, indicator: int, level: int, intercept: Term, slope: Term, marks: int) -> Words:

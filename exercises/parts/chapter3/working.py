@@ -13,6 +13,8 @@ from derive.formulas.multiple import C, X, Y, b, h, se_mean, se_pred, yhat
 from derive.formulas.simple import n, y
 from derive.printing import name_of
 from derive.term import Cov, Matrix, Quantity, Sum, Symbol, Term, Var, sqrt
+from exercises.arithmetic.rounding import Rounding, is_exact
+from exercises.arithmetic.spans import loosened, point
 from exercises.forms.matrices import (
     MOST_WORKED,
     A,
@@ -30,11 +32,9 @@ from exercises.forms.matrices import (
 )
 from exercises.forms.output import coefficient_rows
 from exercises.forms.subsets import prints_sums
-from exercises.inference import response_interval
-from exercises.rounding import Rounding, is_exact
-from exercises.spans import loosened, point
-from exercises.steps import Ask, Formulas, Grid, Need, Say, State, Step, Totals, Use, Value, Words, Work
-from exercises.study import Study
+from exercises.methods.inference import response_interval
+from exercises.working.steps import Ask, Formulas, Grid, Need, Say, State, Step, Totals, Use, Value, Words, Work
+from exercises.working.study import Study
 
 WIDEST_TABLE = 9  # columns of squares and products
 

@@ -7,15 +7,15 @@ import numpy as np
 
 from derive.formulas.coefficients import estimate, t_ratio
 from derive.term import Symbol, total
-from exercises import diagnostic_plots as plots
 from exercises.catalogue import part
-from exercises.diagnostics.readings import READINGS, hints, is_plain, normality, stray_tails
-from exercises.diagnostics.rows import checked_predictor, descending, folded
 from exercises.generate.effects import STRONG, WEAK
-from exercises.inference import p_value
-from exercises.steps import Ask, Cell, Draw, OnSheet, Remark, Say, Step, Value, Work
-from exercises.study import Study
-from exercises.tabulation import MOST_ROWS
+from exercises.methods import diagnostic_plots as plots
+from exercises.methods.diagnostics.readings import READINGS, hints, is_plain, normality, stray_tails
+from exercises.methods.diagnostics.rows import checked_predictor, descending, folded
+from exercises.methods.inference import p_value
+from exercises.working.steps import Ask, Cell, Draw, OnSheet, Remark, Say, Step, Value, Work
+from exercises.working.study import Study
+from exercises.working.tabulation import MOST_ROWS
 
 LAST_ROWS = 2  # whose products the student adds
 

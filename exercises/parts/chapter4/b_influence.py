@@ -19,9 +19,11 @@ from derive.formulas.multiple import C, e, h, p
 from derive.formulas.simple import n
 from derive.term import Matrix, Quantity, Symbol, Term, sqrt, total
 from exercises.catalogue import part
-from exercises.diagnostics import influence, rules
-from exercises.diagnostics.influence import work_by
-from exercises.diagnostics.rows import (
+from exercises.forms.data import stated
+from exercises.forms.matrices import MOST_WORKED, given_inverse, inverse_of, weighted
+from exercises.methods.diagnostics import influence, rules
+from exercises.methods.diagnostics.influence import work_by
+from exercises.methods.diagnostics.rows import (
     Row,
     cases_table,
     checked_predictor,
@@ -31,12 +33,10 @@ from exercises.diagnostics.rows import (
     score,
     suspect,
 )
-from exercises.diagnostics.rules import defined, definitions
-from exercises.forms.data import stated
-from exercises.forms.matrices import MOST_WORKED, given_inverse, inverse_of, weighted
-from exercises.inference import Alpha
-from exercises.steps import Ask, Cell, Decide, Grid, Need, OnSheet, Say, State, Step, Value, Work
-from exercises.study import Study
+from exercises.methods.diagnostics.rules import defined, definitions
+from exercises.methods.inference import Alpha
+from exercises.working.steps import Ask, Cell, Decide, Grid, Need, OnSheet, Say, State, Step, Value, Work
+from exercises.working.study import Study
 
 TABLE_ROWS, MOST_ADDED = 6, 24
 APART = ("influential", "high-leverage")

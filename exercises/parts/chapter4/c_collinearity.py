@@ -9,12 +9,12 @@ from derive.formulas.coefficients import estimate, t_ratio
 from derive.formulas.multiple import F
 from derive.term import Eq, Term, sqrt
 from exercises.catalogue import part
-from exercises.diagnostics.rows import checked_predictor, descending
-from exercises.diagnostics.rules import definitions
 from exercises.forms.diagnostics import auxiliary_r_squared, correlation
-from exercises.inference import Alpha, fitted_equation, number, p_statement, p_value, percent
-from exercises.steps import Ask, Decide, Remark, Say, State, Step, Use, Value, Words, Work
-from exercises.study import Study
+from exercises.methods.diagnostics.rows import checked_predictor, descending
+from exercises.methods.diagnostics.rules import definitions
+from exercises.methods.inference import Alpha, fitted_equation, number, p_statement, p_value, percent
+from exercises.working.steps import Ask, Decide, Remark, Say, State, Step, Use, Value, Words, Work
+from exercises.working.study import Study
 
 CLOSE = "0.9"  # a correlation between two predictors that warns of collinearity
 

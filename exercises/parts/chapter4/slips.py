@@ -6,7 +6,7 @@ from derive.formulas.multiple import k, p
 from derive.printing import name_of
 from derive.term import Term, operands, sqrt, substitute
 from exercises.slips import slip
-from exercises.study import Study
+from exercises.working.study import Study
 
 NOTICEABLE = 0.04  # below this leverage a wrong power of 1 - h is lost in the rounding
 

@@ -6,13 +6,13 @@ from derive.formulas.multiple import R2
 from derive.term import Symbol
 from exercises.catalogue import part
 from exercises.errors import InputError
+from exercises.fitting.selection import Columns, Method, Stage, terms
 from exercises.forms.subsets import PROCEDURES, all_models, described, subsets, t_table, typed
-from exercises.inference import Alpha, p_statement, percent
+from exercises.methods.inference import Alpha, p_statement, percent
 from exercises.parts.chapter3.e_extra import by_correlations
 from exercises.parts.chapter5.working import by_t_ratios, f_and_p, final_model, selection_steps, stages_of
-from exercises.selection import Columns, Method, Stage, terms
-from exercises.steps import Ask, Cell, Items, OnSheet, Printout, Say, State, Step, Value, Words
-from exercises.study import Study
+from exercises.working.steps import Ask, Cell, Items, OnSheet, Printout, Say, State, Step, Value, Words
+from exercises.working.study import Study
 
 WORDING = {
     "backward": "backward elimination, removing at the {{ remove }} level",

@@ -10,15 +10,15 @@ from derive.formulas.multiple import MSE, SSE, SST, e, h
 from derive.formulas.simple import n
 from derive.term import Quantity, Symbol, Term, ln, term, total
 from exercises.catalogue import part
+from exercises.fitting.judge import Judge
+from exercises.fitting.selection import Columns
 from exercises.forms.matrices import spelt, the_model
 from exercises.forms.subsets import all_models, described, label, sse_of, typed
-from exercises.judge import Judge
+from exercises.methods.points import some_rows
 from exercises.parts.chapter3.e_extra import need_sse_of
 from exercises.parts.chapter3.working import need_mse, need_sst
-from exercises.points import some_rows
-from exercises.selection import Columns
-from exercises.steps import Ask, Grid, OnSheet, Say, Step, Value, Work
-from exercises.study import Study
+from exercises.working.steps import Ask, Grid, OnSheet, Say, Step, Value, Work
+from exercises.working.study import Study
 
 MOST_BY_HAND = 12  # rows
 

@@ -7,15 +7,15 @@ from typing import TypeAlias
 
 from derive.formulas.coefficients import t_ratio
 from derive.term import Quantity, Symbol, Term
+from exercises.arithmetic.spans import point
 from exercises.errors import InputError
+from exercises.fitting.selection import Candidate, Method, Stage, select, terms
 from exercises.forms.subsets import MOST_TERMS, described, everything, f_ratio, heading, label, sse_of, t_within
-from exercises.inference import p_number
+from exercises.methods.inference import p_number
 from exercises.parts.chapter3.e_extra import by_correlations, by_name, need_partial_r, partial_f, partial_r
 from exercises.parts.chapter3.working import need_sse, need_sst
-from exercises.selection import Candidate, Method, Stage, select, terms
-from exercises.spans import point
-from exercises.steps import Cell, Decide, Grid, Remark, Say, State, Step, Use, Value, Words, Work
-from exercises.study import Study
+from exercises.working.steps import Cell, Decide, Grid, Remark, Say, State, Step, Use, Value, Words, Work
+from exercises.working.study import Study
 
 MARKS = {"backward": (7, 9, 11), "forward": (7, 10, 12), "stepwise": (10, 15, 15)}  # for 2, 3 and more predictors
 Slot: TypeAlias = tuple[int, Candidate | str]  # a step's number, and a candidate's F, "critical" or "decision"

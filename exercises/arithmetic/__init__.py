@@ -1,0 +1,1 @@
+"""How numbers are rounded, put into a formula, bounded and looked up."""

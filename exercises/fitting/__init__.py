@@ -1,0 +1,1 @@
+"""The exact fit, its floating-point judge, and selection by either."""

@@ -1,0 +1,1 @@
+"""Steps and plots that question types of several chapters share."""

@@ -1,0 +1,1 @@
+"""The engine that follows a question's steps, verifying each number."""

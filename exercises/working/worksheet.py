@@ -1,0 +1,249 @@
+"""Works through a question's steps as its student would, from what the sheet has told them so far."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import isfinite
+
+from derive.printing import Filled, name_of
+from derive.term import Abs, Ge, Gt, Le, Lt, Num, Op, Symbol, Term, is_op, op, operands
+from exercises.arithmetic.calculator import put_in
+from exercises.arithmetic.rounding import rounded
+from exercises.arithmetic.spans import Span, hull, loosened, point
+from exercises.errors import InputError
+from exercises.working import routes
+from exercises.working.allowance import allowed, held, open_routes, telling_slips
+from exercises.working.results import Calculation, Decision, WorkedPart
+from exercises.working.steps import Decide, OnSheet, State, Step, Totals, Use, Work, values_in
+from exercises.working.study import Study
+from exercises.working.working_table import working_table
+
+CLEAR = 0.04  # how far from its limit, in proportion, a statistic must be for no rounding to change the verdict
+_PUNCTUATION = re.compile(r"[^A-Za-z0-9_]")
+
+
+@dataclass
+class Worksheet:
+    study: Study
+    parts: list[WorkedPart] = field(default_factory=list)
+    asked: set[str] = field(default_factory=set)
+    worked: set[str] = field(default_factory=set)
+    handed_over: dict[str, set[str]] = field(default_factory=dict)  # each given, with the answers it would give away
+    under_way: list[str] = field(default_factory=list)
+
+    @property
+    def leaks(self) -> set[str]:
+        """The givens that give an answer away. The question must be worked again without them."""
+        return {name for name, sources in self.handed_over.items() if sources & self.asked}
+
+    def run(self, id: str, number: str, steps: Iterable[Step]) -> WorkedPart:
+        self.parts.append(part := WorkedPart(id, number))
+        for step in steps:
+            match step:
+                case Work():
+                    self.work(step)
+                case Use():
+                    self.obtain(step.terms)
+                case State():
+                    self.state(step)
+                case Totals():
+                    self.add_up(step.sums, step.marks)
+                case Decide():
+                    self.decide(step)
+                case OnSheet():
+                    self.show(step)
+                case _:
+                    part.items.append(step)
+        return part
+
+    def show(self, step: OnSheet) -> None:
+        for value in values_in(step.exhibit):
+            if isinstance(value.term, Symbol) or value.leaving is not None or is_op(value.term, "matrix", "sum"):
+                for operand in operands(value.term):
+                    if operand not in (value.leaving or ()) and not self.study.hides(operand):
+                        self.give(operand, {name_of(operand)}, value.decimals)
+            else:
+                self.study.places(value.term)  # now, while data on which it is undefined can still be refused
+        self.parts[-1].items.append(step)
+
+    def give(self, operand: Term, gives_away: set[str], decimals: int | None = None) -> None:
+        study, name = self.study, name_of(operand)
+        study.decimals.setdefault(name, max(study.places(operand), decimals or 0))
+        study.known[name] = held(study, operand)
+        self.handed_over[name] = gives_away
+
+    def work(self, step: Work) -> None:
+        name = name_of(step.quantity)
+        if step.unless_known and name in self.study.known:
+            return
+        if not step.unless_known:
+            if step.marks and step.by is None and name in self.worked and name not in self.asked:
+                self.parts[-1].repeats.append(name)
+            self.asked.add(name)
+        if name in self.under_way:
+            raise InputError(
+                f"{self.parts[-1].id} cannot be worked from what is given: it would need {name} to find {name}."
+            )
+        self.under_way.append(name)
+        formula = step.by or self.route_to(step.quantity)
+        self.obtain(operands(formula))
+        self.under_way.pop()
+        self.calculate(step, formula)
+
+    def plan(self, goal: Term) -> routes.Plan | None:
+        study = self.study
+        return routes.plan(
+            goal, frozenset(study.known), "raw" in study.shown, study.book, study.course.spelling.shortcut
+        )
+
+    def route_to(self, quantity: Term) -> Term:
+        candidates = routes.routes(quantity, self.study.book)
+        if len(candidates) > 1 and (plan := self.plan(quantity)) and (formula := plan[quantity]):
+            return formula
+        for formula in candidates:
+            if not any(name_of(operand) in self.under_way for operand in operands(formula)):
+                return formula
+        raise InputError(
+            f"{self.parts[-1].id} needs {name_of(quantity)}, which a later part asks for. Put that part first."
+        )
+
+    def obtain(self, needed: Sequence[Term]) -> None:
+        """Work out whichever of these are near at hand or may not be told, and give the rest."""
+        study = self.study
+        if "raw" in study.shown:
+            self.add_up([total for total in needed if routes.is_column_total(total) and not study.knows(total)], 1)
+        for operand in needed:
+            if study.knows(operand):
+                continue
+            if routes.is_datum(operand) and ("raw" in study.shown or operand.index == 0):  # type: ignore[attr-defined]
+                study.known[name_of(operand)] = point(study[operand])
+            elif study.hides(operand) or self.is_near(self.plan(operand)):
+                assert isinstance(operand, Symbol)
+                self.work(Work(operand, 1, field=operand.name, unless_known=True))
+            else:
+                self.give(operand, routes.sources(operand, study.book) - study.known.keys() | {name_of(operand)})
+                self.parts[-1].givens.append(operand)
+
+    def is_near(self, plan: routes.Plan | None) -> bool:
+        if plan is None or any(name_of(step) in self.under_way for step in plan):
+            return False
+        builds_on = {name_of(operand) for formula in plan.values() if formula for operand in operands(formula)}
+        return self.study.from_scratch or len(plan) == 1 or bool(builds_on & self.worked)
+
+    def is_in_reach(self, operand: Term) -> bool:
+        return self.study.knows(operand) or self.plan(operand) is not None
+
+    def calculate(self, step: Work, formula: Term) -> None:
+        study, quantity, name = self.study, step.quantity, name_of(step.quantity)
+        value = study.by_route(quantity, formula)
+        usual = {operand: (study[operand], study.places(operand)) for operand in operands(formula)}
+        line = put_in(formula, value, study.places(quantity), usual)
+        for operand, decimals in zip(map(name_of, usual), line.decimals, strict=True):
+            if operand in study.decimals:
+                study.decimals[operand] = max(decimals, study.decimals[operand])
+        spans = open_routes(study, [formula, *step.also, *routes.routes(quantity, study.book)], name)
+        if not isfinite((span := hull(spans.values())).high - span.low):
+            study.require(False, "a divisor is too near zero")
+            span = point(value)  # the usual rounding gets nowhere on these data, so only full precision is right
+        follows = not self.worked.isdisjoint(map(name_of, usual))
+        ticks = ("M",) * (step.marks - 1) + ("CA" if follows else "A",) * min(step.marks, 1)
+        study.known[name] = loosened(span, study.course.rounding)
+        self.worked.add(name)
+        self.answer(step, line.result, ticks, step.field or name, formula, line.numbers, tuple(spans))
+
+    def state(self, step: State) -> None:
+        study, name = self.study, name_of(step.quantity)
+        if routes.is_column_total(step.quantity) and "raw" in study.shown:
+            self.worked.add(name)
+        result = rounded(
+            study[step.quantity], study.decimals.get(name) or study.places(step.quantity), name in study.look_ups
+        )
+        study.known[name] = held(study, step.quantity)
+        tick, label = ("RT", "critical") if name in study.look_ups else (step.tick, name)
+        self.answer(step, result, (tick,) * step.marks, step.field or label)
+
+    def answer(
+        self,
+        step: Work | State,
+        result: Num,
+        ticks: tuple[str, ...],
+        label: str,
+        formula: Term | None = None,
+        numbers: Filled | None = None,
+        ways: tuple[Term, ...] = (),
+    ) -> None:
+        """Enter a result that is now known, with its range and slips. A student's wrong value takes its place."""
+        study, quantity, name, field = self.study, step.quantity, name_of(step.quantity), self.field(label, step.marks)
+        wrong = study.mistaken.get(field, study.mistaken.get(name))
+        if wrong is not None:
+            study.values[name], study.known[name] = wrong, point(wrong)
+        value = study[quantity]
+        if not value and max(map(abs, study.known[name])) < 1e-9:
+            study.known[name] = point(0)  # what is left of it is floating point's own error
+        right = hull([allowed(study, study.known[name]), point(value)])
+        can_slip = ticks and (formula or name in study.look_ups)
+        slips = telling_slips(study, quantity, formula or quantity, right, self.is_in_reach) if can_slip else ()
+        self.parts[-1].items.append(
+            Calculation(
+                quantity,
+                value,
+                result,
+                right,
+                ticks,
+                field,
+                formula,
+                numbers,
+                ways,
+                slips,
+                step.unit,
+                wrong is not None,
+            )
+        )
+
+    def add_up(self, sums: Sequence[Term], marks: int) -> None:
+        if not sums:
+            return
+        table, totals = working_table(self.study, sums, marks)
+        self.parts[-1].items.append(table)
+        for total in totals:
+            self.study.known[name_of(total)] = held(self.study, total)
+            self.worked.add(name_of(total))
+
+    def decide(self, step: Decide) -> None:
+        study = self.study
+        self.obtain([*operands(step.statistic), *operands(step.limit)])
+        statistic = Abs(step.statistic) if step.tail == "two" else step.statistic
+        value, limit = study[statistic], study[step.limit] * (-1 if step.tail == "lower" else 1)
+        beyond = value < limit if step.tail == "lower" else value > limit
+        ours, theirs = (allowed(study, held(study, side)) for side in (statistic, step.limit))
+        apart = not ours.meets(Span(-theirs.high, -theirs.low) if step.tail == "lower" else theirs)
+        study.require(apart and abs(value - limit) > CLEAR * abs(limit), "a verdict is too near its limit")
+        relation = (Lt if beyond else Ge) if step.tail == "lower" else Gt if beyond else Le
+        ours_printed, theirs_printed = _told_apart(value, limit, study.course.rounding.places(value))
+        if name_of(step.limit) in study.look_ups and study.course.tables:
+            theirs_printed = rounded(limit, study.places(step.limit), pad=True)  # as the table has it
+        numbers = relation(ours_printed, theirs_printed)
+        if value != limit and not beyond:
+            numbers = op(numbers.op[0], *numbers.args)
+        comparison = Op("=", (statistic, numbers))
+        self.parts[-1].items.append(Decision(step, beyond, comparison, self.field(step.field, step.marks)))
+
+    def field(self, name: str, marks: int) -> str:
+        """The answer table's column, as in 1.2.b1."""
+        if not marks:
+            return ""
+        part = self.parts[-1]
+        label = stem = f"{part.number}.{_PUNCTUATION.sub('', name)}"
+        taken, count = {answer.field for answer in part.answers}, 1
+        while label in taken:
+            count += 1
+            label = f"{stem}.{count}"
+        return label
+
+
+def _told_apart(a: Fraction, b: Fraction, places: int) -> tuple[Num, Num]:
+    """Both rounded, with digits enough that the printed comparison is true."""
+    while a != b and rounded(a, places) == rounded(b, places) and places < 40:
+        places += 1
+    return rounded(a, places), rounded(b, places)

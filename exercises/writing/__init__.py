@@ -1,0 +1,1 @@
+"""Worked steps as the words and blocks of a Document."""
