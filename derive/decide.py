@@ -1,8 +1,8 @@
 """Both judges on one line of mathematics, with every definition and assumption of the model to hand."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Literal
 
@@ -12,7 +12,17 @@ from derive.models import Model, eps0, model_of
 from derive.one_predictor import ONE_PREDICTOR, is_about_one_predictor, with_one_predictor
 from derive.prover.entail import Prover, entails
 from derive.refute import Counterexample, counterexample, trials
-from derive.structure import ESTIMATES, PARAMETERS, ShapeError, Undecided, is_square, letters, pairs, shape_of
+from derive.structure import (
+    ESTIMATES,
+    PARAMETERS,
+    ShapeError,
+    Undecided,
+    is_random,
+    is_square,
+    letters,
+    pairs,
+    shape_of,
+)
 from derive.term import Cov, E, Eq, Op, Sum, Symbol, Term, Var, exp, is_op, ln, reindex
 
 
@@ -93,7 +103,7 @@ def _judged(relation: Op, premises: Sequence[Op], model: Model, unknowns: Sequen
     return (proof_of(relation, model, premises, unknowns) if relation.op != "=" else None) or Verdict("undecided")
 
 
-def _distribution(variable: Term, law: Term, model: Model) -> Verdict:
+def _distribution(variable: Term, law: Term, judge: Callable[[Op], Verdict]) -> Verdict:
     """A wrong mean or variance refutes it. A variable is proved normal by being linear in the errors."""
     match law:
         case Op("N", (mean, variance)):
@@ -104,7 +114,7 @@ def _distribution(variable: Term, law: Term, model: Model) -> Verdict:
             checks = [Eq(E(variable), freedom)]
         case _:
             return Verdict("undecided")
-    verdicts = [decide(check, model) for check in checks]
+    verdicts = list(map(judge, checks))
     if len(checks) == 3 and all(verdict.status == "proved" and not verdict.provisos for verdict in verdicts):
         return Verdict("proved", tuple(dict.fromkeys(need for verdict in verdicts for need in verdict.conditions)))
     return next((verdict for verdict in verdicts[:2] if verdict.status == "refuted"), Verdict("undecided"))
@@ -123,8 +133,9 @@ def follows(
         if is_about_one_predictor(relation, *premises):
             model, (relation, *premises) = ONE_PREDICTOR, map(with_one_predictor, (relation, *premises))
         model = model or model_of(relation, *premises)
-        if relation.op == "~" and not premises:
-            return _distribution(relation.args[0], relation.args[-1], model)
+        if relation.op == "~" and not any(map(is_random, premises)):
+            judge = partial(follows, premises=premises, model=model, unknowns=unknowns)
+            return _distribution(relation.args[0], relation.args[-1], judge)
         for line in (relation, *premises):
             shape_of(line)
         solved_for = sorted(_coefficients(premises) if unknowns is None else unknowns, key=lambda s: s.name)

@@ -82,6 +82,7 @@ def as_criterion(outcome: Outcome, chain: Sequence[Term], ground: Ground) -> Out
         may_be = is_sse and names.isdisjoint(PARAMETER_OF)
     else:
         may_be = link.op == "=" and bool(names & {"Q", "ell", "L"}) and bool(names & _ESTIMATED)
+        may_be = may_be or (link.op == "=" and not ground.each and bool(names & {"ell", "L"}) and "SSE" in names)
     if not may_be or (free := ask(rewritten_relation(link, freed), ground)).verdict.status != "proved":
         return None
     if ground.each and is_sse:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from derive import budget
 from derive.checker.judging import judge
 from derive.checker.likeness import NAMES, fingerprint
+from derive.checker.premises import doubt
 from derive.checker.questions import PROVED, UNDECIDED, ZERO, Ground, Outcome, question
 from derive.checker.report import Basis, Judgement
 from derive.checker.state import Shown, State, has_free_letters
@@ -23,6 +24,7 @@ from derive.verify import check_step
 TEACHING_SECONDS = 0.4
 WORST_FIRST = ("refuted", "undecided", "proved")
 _BEYOND_ME = "I can neither prove this nor find numbers on which it fails. Try a smaller step."
+_DENIED = "The words seem to deny or qualify this, and I judge only what is asserted."
 _DOUBTS = {
     "RSS": "RSS and ESS each mean the residual sum of squares in some books and the regression one in others. "
     "Write SSE or SSR, or begin with “let RSS = …”.",
@@ -82,7 +84,8 @@ def _outcomes(reading: Reading, statement: Statement, state: State) -> Iterator[
         outcome = (
             _well_formed(link, state.ground) if is_definition else judge(link, above + reading.sides, state.ground)
         )
-        is_open = outcome.verdict.status == "undecided"
+        is_usual = not (state.ground.may_lack_intercept or doubt(outcome, state.ground))
+        is_open = outcome.verdict.status == "undecided" and is_usual
         yield _by_the_book(outcome, state.goal, state.ground) if is_open and state.goal else outcome
         if outcome.verdict.status == "refuted":
             return
@@ -175,6 +178,8 @@ def finding_of(statement: Statement, number: int, state: State) -> Finding:
     )
     if not reading.relations:
         return Finding(statement, "undecided", shown, ("There is no claim here yet: go on with “= …”.",))
+    if statement.role == "denial":
+        return Finding(statement, "undecided", replace(shown, is_sound=False), (_DENIED,))
     judged = [list(_outcomes(reading, statement, state)) for reading in statement.readings]
     outcomes = list(map(_worst, judged))
     shown = replace(shown, is_solved=shown.is_solved or any(each.basis.startswith("premise") for each in judged[0]))

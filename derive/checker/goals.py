@@ -3,26 +3,62 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import combinations, pairwise
 
 from derive.checker.likeness import FORM, NAMES, VALUE, addends, atoms, fingerprint, is_multiple
+from derive.checker.padding import borrowed, is_idle, is_solved_form, unpadded
+from derive.checker.questions import Ground, question
 from derive.checker.report import Progress
-from derive.checker.state import Shown
-from derive.checker.variants import fitted, rewritten
+from derive.checker.state import Shown, State
+from derive.checker.variants import ORIGIN, fitted, rewritten, rewritten_relation
 from derive.formulas import simple
 from derive.formulas.simple import SSx, SSxy, SSy, x, xbar, y, ybar
-from derive.proof import Proof, Prose
-from derive.structure import pairs, rows_of
-from derive.term import Num, Op, Quantity, Symbol, Term, op, substitute
+from derive.proof import Proof, Prose, Witness, say
+from derive.reader import is_free
+from derive.structure import letters, pairs, rows_of, subterms
+from derive.term import Num, Op, Quantity, Symbol, Term, is_op, op, substitute
 
 _FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+_STATED = "You state {} without the steps that lead to it. Show the working."
+_TOO_FEW = "{} needs at least one more step. One that restates it, or leans on a later result, does not count."
 _SHORTCUTS = (
     (simple.ssx_shortcut, simple.ssy_shortcut, simple.ssxy_shortcut),
     (simple.ssx_from_mean, simple.ssy_from_mean, simple.ssxy_from_means),
 )
+_NO_INTERCEPT = op("=", y, simple.beta1 * x + simple.eps)
 _LIKEWISE: dict[Term, Term] = {y: x, ybar: xbar, SSy: SSx}
+
+
+@lru_cache(maxsize=128)
+def _witnesses(proof: Proof) -> set[Witness]:
+    def within(node: Term) -> Iterator[Witness]:
+        for part in subterms(node):
+            if isinstance(part, Quantity):
+                yield from [part] if isinstance(part, Witness) else within(part.definition)
+
+    return {witness for claim in proof.claims for witness in within(claim)}
+
+
+def for_goal(shown: Shown, state: State) -> Shown:
+    """The chain as the goal sees it. One about another model is no use to it. A letter of the student's own stands
+    for the book's "any such weights", if nothing is assumed of it that does not hold of those."""
+    if state.goal is None:
+        return shown
+    if state.ground.model == ORIGIN and not any(a.facts == (_NO_INTERCEPT,) for a in state.goal.assumptions):
+        return replace(shown, is_sound=False)
+    free = {symbol.name for side in shown.sides for symbol in letters(side) if is_free(symbol)}
+    for witness in _witnesses(state.goal) if len(free) == 1 else ():
+        change = partial(_as_witness, free, witness)
+        if all(question(rewritten_relation(each, change), Ground()).is_proved() for each in state.ground.assumed):
+            return replace(shown, sides=tuple(rewritten(side, change) for side in shown.sides))
+    return shown
+
+
+def _as_witness(names: set[str], witness: Witness, symbol: Symbol) -> Term | None:
+    is_like = symbol.name in names and (symbol.index is None) == (witness.index is None)
+    return witness.at(symbol.index) if is_like else None
 
 
 def _relations(shown: Shown) -> Iterator[Op]:
@@ -49,10 +85,9 @@ def says(relation: Op, claim: Op) -> bool:
     for sign, sides in ((relation.op, (left, right)), (_FLIPPED.get(relation.op, relation.op), (right, left))):
         if sign == claim.op and [fingerprint(side, NAMES) for side in sides] == wanted:
             return fingerprint(left, FORM) != fingerprint(right, FORM)
-    is_solved_form = isinstance(claim.args[0], Quantity) and claim.args[0].name in ("b0", "b1", "b")
     return (
         relation.op == claim.op == "="
-        and not is_solved_form
+        and not is_solved_form(claim)
         and is_multiple(left - right, claim.args[0] - claim.args[1])
     )
 
@@ -91,15 +126,25 @@ def _restates(side: Term, ends: Sequence[Term], strictly: bool) -> bool:
     )
 
 
-def _working(claims: Sequence[Op], links: Sequence[Op], strictly: bool, by_equations: bool) -> int:
-    """How many expressions on the way are neither end in disguise, with those of the lemmas that they use."""
+def _working(proof: Proof, claims: Sequence[Op], links: Sequence[Op], strictly: bool, by_equations: bool) -> list[Term]:
+    """The expressions on the way that are neither end in disguise, with those of the lemmas that they use."""
     ends = [side for claim in claims for side in claim.args]
+
+    def is_work(side: Term) -> bool:
+        is_end = any(_restates(each, ends, strictly) for each in (side, unpadded(side)))
+        return not (is_end or is_idle(unpadded(side), claims) or atoms(side) & borrowed(proof))
+
     steps = [link for link in links if not any(says(link, claim) for claim in claims) or not strictly]
-    path = [side for side in _component(ends, steps) if not _restates(side, ends, strictly)]
+    path = [side for side in _component(ends, steps) if is_work(side)]
     used = {atom for side in path for atom in atoms(side)}
     lemmas = [link for link in steps if by_equations or any(atoms(side) & used for side in link.args)]
-    extra = (next((side for side in link.args if not _restates(side, ends, strictly)), None) for link in lemmas)
-    return len({fingerprint(side, FORM) for side in (*path, *filter(None, extra))})
+    extra = (next(filter(is_work, link.args), None) for link in lemmas)
+    return list({fingerprint(side, FORM): side for side in (*path, *filter(None, extra))}.values())
+
+
+def _worth(side: Term) -> int:
+    """A variance expanded into three different moments is two steps in one."""
+    return 2 if len({part for part in subterms(side) if is_op(part, "Var", "Cov")}) > 2 else 1
 
 
 @dataclass(frozen=True)
@@ -138,7 +183,7 @@ def targets(proof: Proof) -> tuple[Target, ...]:
     for claims in groups.values():
         by_equations = any(step.premise or step.relation.op == "~" for step in proof.leading_to(claims[0]))
         split = [pair for claim in claims for pair in pairs(claim)]
-        strict, lax = (_working(split, links, strictly, by_equations) for strictly in (True, False))
+        strict, lax = (len(_working(proof, split, links, strictly, by_equations)) for strictly in (True, False))
         found.append(
             Target(
                 tuple(dict.fromkeys(form for claim in claims for form in _forms(claim))),
@@ -164,8 +209,9 @@ def progress(proof: Proof, chains: Sequence[Shown]) -> tuple[Progress, Prose]:
     links, is_solved = _links(sound), any(shown.is_solved for shown in sound)
     for target in targets(proof):
         claims = [pair for claim in target.claims for pair in pairs(claim)]
-        if _working(claims, links, target.strictly, target.by_equations or is_solved) < target.least:
-            return "jumped", ("You state ", target.claims[0], " without the steps that lead to it. Show the working.")
+        working = _working(proof, claims, links, target.strictly, target.by_equations or is_solved)
+        if sum(map(_worth, working)) < target.least:
+            return "jumped", say(_TOO_FEW if len(links) > len(proof.claims) else _STATED, target.claims[0])
     if len(links) <= len(targets(proof)) < len(proof.steps):
         return "jumped", "You state the result without the steps that lead to it. Show the working."
     return "reached", "The goal is reached."

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from derive.checker.criterion import as_criterion, as_solved, judge_derivative
 from derive.checker.laws import judge_law
+from derive.checker.premises import UNSURE_OF_INTERCEPT, doubt
 from derive.checker.questions import PROVED, UNDECIDED, Ground, Outcome, ask, question
-from derive.checker.variants import has_op, names_in
+from derive.checker.variants import ORIGIN, has_op, names_in
 from derive.decide import Verdict
 from derive.formulas.multiple import C, X, p
 from derive.formulas.simple import n
@@ -76,8 +77,7 @@ def _holds_for_one_predictor(outcome: Outcome, ground: Ground) -> bool:
     return question(outcome.link, replace(ground, model=ONE_PREDICTOR)).is_proved()
 
 
-def judge(link: Op, chain: Sequence[Term], ground: Ground) -> Outcome:
-    """`chain` is every side of the chain that the link stands in."""
+def _fairly(link: Op, chain: Sequence[Term], ground: Ground) -> Outcome:
     outcome = _judged(link, chain, ground)
     undecided = replace(outcome, verdict=UNDECIDED)
     if outcome.verdict.status == "proved" or outcome.note:
@@ -95,3 +95,16 @@ def judge(link: Op, chain: Sequence[Term], ground: Ground) -> Outcome:
     if outcome == undecided and (divisor := _zero_divisor(link, ground)):
         return replace(outcome, verdict=Verdict("refuted"), note=say("It divides by {}, which is always 0.", divisor))
     return outcome
+
+
+def judge(link: Op, chain: Sequence[Term], ground: Ground) -> Outcome:
+    """`chain` is every side of the chain that the link stands in."""
+    outcome = _fairly(link, chain, ground)
+    if ground.every_pair and outcome.verdict.status == "proved":
+        outcome = _fairly(link, chain, replace(ground, rows=(("j", "i"),)))
+    note = doubt(outcome, ground)
+    if ground.may_lack_intercept and not note:
+        other = _fairly(link, chain, replace(ground, model=ORIGIN))
+        if other.verdict.status != outcome.verdict.status:
+            note = UNSURE_OF_INTERCEPT
+    return replace(outcome, verdict=UNDECIDED, note=note) if note else outcome

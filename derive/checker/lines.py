@@ -7,8 +7,10 @@ from dataclasses import replace
 from derive import budget
 from derive.checker.evidence import example_of
 from derive.checker.findings import WORST_FIRST, Finding, finding_of
+from derive.checker.goals import for_goal
 from derive.checker.judging import judge
 from derive.checker.passages import Passage
+from derive.checker.premises import WITHOUT_INTERCEPT, states_model, told, unread
 from derive.checker.questions import Ground
 from derive.checker.report import Formula, Line, formula, sentence
 from derive.checker.slips import slip_in_words
@@ -22,7 +24,10 @@ from derive.reader import Reading, Statement, Unreadable, read
 from derive.structure import letters
 
 SECONDS = 1.3  # of processor time for one line, after which it is undecided
-_NO_INTERCEPT = re.compile(r"(?i)through the origin|no[- ]intercept|without (an |the )?intercept|zero intercept")
+_EVERY_PAIR = re.compile(r"(?:all|every|any|each|∀)[\s}$\\,]*(?:pairs? )?\(?i\W*(?:and)?\W*j\b")
+_APART = re.compile(r"≠|[!/]=|<|\\ne|\\not|distinct|differ")
+_UNUSUAL = "This is not so in the usual model. If you mean to change the model, begin it with “assume”."
+_CONDITIONAL = "This is wrong if {} is a claim, but may be right if it is a condition. Put “if” before a condition."
 _WEAKEST_FIRST = ("wrong line", "premises", "premise", "identity", "definition")
 
 
@@ -52,18 +57,18 @@ def _echoes(
 
 def _line(passage: Passage, findings: Sequence[Finding], conditions: Sequence[Statement], notation: Notation) -> Line:
     worst = min(findings, key=lambda finding: WORST_FIRST.index(finding.verdict))
-    told = [finding for finding in findings if finding.verdict == worst.verdict]
-    notes = dict.fromkeys(note for finding in told for note in finding.notes)
+    alike = [finding for finding in findings if finding.verdict == worst.verdict]
+    notes = dict.fromkeys(note for finding in alike for note in finding.notes)
     return Line(
         passage.number,
         passage.typed,
         worst.verdict,
         tuple(_echoes(findings, worst, conditions, notation)),
-        min((finding.basis for finding in told if finding.basis), key=_WEAKEST_FIRST.index, default=None),
+        min((finding.basis for finding in alike if finding.basis), key=_WEAKEST_FIRST.index, default=None),
         example_of(worst.outcome, notation) if worst.verdict == "refuted" and worst.outcome else None,
         tuple(sentence(note, notation) for note in notes),
-        next((finding.slip for finding in told if finding.slip), None),
-        any(finding.lucky for finding in told),
+        next((finding.slip for finding in alike if finding.slip), None),
+        any(finding.lucky for finding in alike),
     )
 
 
@@ -83,6 +88,10 @@ def _taking(statement: Statement, number: int, state: State) -> tuple[Finding, S
     else:
         ground = differentiating(statement, state.ground)
         finding = finding_of(statement, number, replace(state, ground=ground))
+    if finding.verdict != "proved" and any(map(states_model, reading.links[:1])):
+        if statement.role == "premise" and "eps" in names_in(reading.sides[0]):
+            finding = Finding(statement, "undecided", replace(finding.shown, wrong_from=None), (_UNUSUAL,))
+        ground = replace(ground, is_altered=ground.is_altered or finding.verdict == "undecided")
     if finding.basis == "definition":
         ground = replace(ground, declared=ground.declared | names_in(*letters(reading.sides[0])))
     if finding.basis and finding.outcome and finding.outcome.question.model is ONE_PREDICTOR:
@@ -117,25 +126,60 @@ def _with_slip_in_words(line: Line | None, passage: Passage) -> Line | None:
     return replace(line, notes=(*line.notes, (spoken.words,)), slip=spoken.id)
 
 
+def _judged(
+    passage: Passage, statements: Sequence[Statement], state: State
+) -> tuple[Line | None, tuple[Shown, ...], State]:
+    conditions, lasting, findings, notation = _conditions(statements), state.ground, [], state.setting.notation
+    afterthoughts = [each for each in statements[1:] if each.role == "assumption" and statements[0].role == "claim"]
+    for premise in (*conditions, *afterthoughts):
+        state = replace(state, ground=supposing(premise, state.ground))
+    for statement in (each for each in statements if each.role != "reason" and each not in conditions):
+        finding, state = _taking(statement, passage.number, state)
+        findings.append(finding)
+    asides = [sentence(note, notation) for note in _false_reasons(statements, state.ground)]
+    line = _line(passage, findings, conditions, notation) if findings else None
+    line = line and replace(line, notes=(*line.notes, *asides), lucky=line.lucky or bool(asides and line.basis))
+    ground = replace(lasting, stationary=state.ground.stationary) if conditions else state.ground
+    return line, tuple(for_goal(finding.shown, state) for finding in findings), replace(state, ground=ground)
+
+
+def _either_way(
+    passage: Passage, statements: Sequence[Statement], state: State
+) -> tuple[Line | None, tuple[Shown, ...], State]:
+    """A line is not wrong if it may be true with a part of it read as a condition."""
+    line, chains, after = _judged(passage, statements, state)
+    loose = [each for each in statements if each.may_be_condition and not is_supposed(each)]
+    if not (line and line.verdict == "refuted" and 0 < len(loose) < len(statements)):
+        return line, chains, after
+    other, _, _ = _judged(passage, [replace(s, role="condition") if s in loose else s for s in statements], state)
+    if other is None or other.verdict == "refuted":
+        return line, chains, after
+    note = sentence(say(_CONDITIONAL, loose[0].readings[0].links[0]), state.setting.notation)
+    is_partial = after.ground.is_partial or any(each.role == "definition" for each in statements)
+    recent = tuple(replace(shown, wrong_from=None) if shown.line == passage.number else shown for shown in after.recent)
+    after = replace(after, recent=recent, ground=replace(after.ground, is_partial=is_partial))
+    return Line(line.line, line.typed, "undecided", line.readings + other.readings, notes=(note,)), chains, after
+
+
+def _with_model(line: Line | None, passage: Passage, before: Ground, after: Ground) -> Line | None:
+    """A change of model is announced where it is made, and on each line that is refuted under it."""
+    is_changed = before.model != after.model and not (line is None and after.each)
+    if after.model != ORIGIN or not (is_changed or (line and line.verdict == "refuted")):
+        return line
+    line = line or Line(passage.number, passage.typed, "proved", basis="premise")
+    return replace(line, notes=(*line.notes, (WITHOUT_INTERCEPT,)))
+
+
 def judge_passage(passage: Passage, state: State) -> tuple[Line | None, tuple[Shown, ...], State]:
     """No Line for a passage that is all words. Also the chains that it writes or extends, and the state after it."""
-    if _NO_INTERCEPT.search(passage.text):
-        state = replace(state, ground=replace(state.ground, model=ORIGIN))
+    before = state.ground
+    every_pair = bool(_EVERY_PAIR.search(passage.text)) and not _APART.search(passage.text)
+    state = replace(state, ground=replace(told(passage.text, before), every_pair=every_pair))
     try:
         statements, setting = read(passage.text, state.setting, not state.ground.each)
     except Unreadable as error:
-        unread, state = _unreadable(passage, error, state)
-        return unread, (), state
-    conditions, lasting, findings = _conditions(statements), state.ground, []
+        line, state = _unreadable(passage, error, state)
+        return line, (), replace(state, ground=unread(passage.text, state.ground))
     with budget.allowance(SECONDS):
-        for condition in conditions:
-            state = replace(state, ground=supposing(condition, state.ground))
-        for statement in (each for each in statements if each.role != "reason" and each not in conditions):
-            finding, state = _taking(statement, passage.number, state)
-            findings.append(finding)
-        asides = [sentence(note, setting.notation) for note in _false_reasons(statements, state.ground)]
-    line = _line(passage, findings, conditions, setting.notation) if findings else None
-    line = line and replace(line, notes=(*line.notes, *asides), lucky=line.lucky or bool(asides and line.basis))
-    ground = replace(lasting, stationary=state.ground.stationary) if conditions else state.ground
-    chains = tuple(finding.shown for finding in findings)
-    return _with_slip_in_words(line, passage), chains, replace(state, setting=setting, ground=ground)
+        judged, chains, state = _either_way(passage, statements, replace(state, setting=setting))
+    return _with_slip_in_words(_with_model(judged, passage, before, state.ground), passage), chains, state

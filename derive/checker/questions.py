@@ -31,6 +31,10 @@ class Ground:
     stationary: tuple[Op, ...] = ()  # derivatives of the criterion, set to zero
     declared: frozenset[str] = frozenset()  # letters that the student has said are free
     rows: tuple[tuple[Index, Index], ...] = ()  # indices that stand for others: j for i "when i = j"
+    every_pair: bool = False  # "for all i and j", so i = j too
+    is_altered: bool = False  # a premise has changed the model's assumptions, or may have
+    is_partial: bool = False  # a premise or a definition was not understood
+    may_lack_intercept: bool = False  # the words leave it open
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from derive.checker.criterion import slopes_in
+from derive.checker.laws import judge_law
+from derive.checker.premises import bears_on_model
 from derive.checker.questions import ZERO, Ground, question
 from derive.checker.variants import ORIGIN, freed, has_op, names_in, rewritten_relation
 from derive.formulas import matrix, multiple, simple
@@ -52,7 +54,7 @@ def has_free_letters(node: Term) -> bool:
 def is_supposed(statement: Statement) -> bool:
     """Whether the student supposes it, as against claiming it."""
     links = statement.readings[0].links
-    if not links or statement.role in ("claim", "definition", "reason"):
+    if not links or statement.role in ("claim", "definition", "reason", "denial"):
         return False
     left, right = links[0].args
     is_case = (
@@ -72,7 +74,14 @@ def supposing(statement: Statement, ground: Ground) -> Ground:
             ground = replace(ground, rows=(("j", "i"),)) if names == {"i", "j"} and link.op == "=" else ground
         elif link.op == "=" and (names, link.args[1]) in (({"k"}, term(1)), ({"p"}, term(2))):
             ground = replace(ground, model=ONE_PREDICTOR)
-        elif not question(link, ground).is_proved():
+        elif (
+            judge_law(link, ground).verdict.status == "proved" if link.op == "~" else question(link, ground).is_proved()
+        ):
+            continue
+        elif bears_on_model(link):
+            is_origin = _is_through_origin(link.args, [], ground)
+            ground = replace(ground, model=ORIGIN) if is_origin else replace(ground, is_altered=True)
+        else:
             rows = (("i", 0),) if link.args[0] == x else ground.rows  # x = x̄ is one point, and not every row
             declared = ground.declared | names_in(*letters(link))
             ground = replace(ground, assumed=(*ground.assumed, link), declared=declared, rows=rows)

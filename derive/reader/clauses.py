@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise, takewhile
 from typing import Literal, TypeAlias
 
 from derive.reader.grammar import depths
@@ -11,7 +11,7 @@ from derive.reader.tokens import CLOSING, ENDS_OPERAND, OPENING, TIGHT, WIDE, To
 from derive.reader.typed import Unreadable
 
 # An assumption lasts, and a condition is for its own line. A case, such as x = x̄, is a condition if it can be one.
-Role: TypeAlias = Literal["claim", "definition", "premise", "assumption", "condition", "case", "reason"]
+Role: TypeAlias = Literal["claim", "definition", "premise", "assumption", "condition", "case", "reason", "denial"]
 Tokens: TypeAlias = tuple[Token, ...]
 
 _CUES: dict[Role, str] = {  # anywhere among the words before a formula
@@ -31,7 +31,11 @@ _LAST_WORDS: dict[Role, str] = {  # only just before it
 _LEADS_IN = "and|have|has|is|are|that|now|also|next|first|second|again|similarly|know|see|find|to|zero|equations?|sides"
 _LEADS_IN += r"|slope|intercept|estimat\w+|residuals?|values?|matrix|line|consider|\w+(ing|ly)|expand|simplify|solve"
 _LEADS_IN += "|rearrange|differentiate|minimi[sz]e|definition|result|identity|fact|model|rule|formula|weights|terms?"
-_TRAILS = "and|which|after|is|are|this|the|we|qed|it|to|in|i|done|proved|\\w+ing"
+_TRAILS = "and|which|after|is|are|this|the|we|qed|it|to|in|i|done|proved|does|cannot|\\w+ing"
+_DENIES = re.compile(  # anywhere on the line
+    r"(?i)\b(?:false|untrue|incorrect|wrong|unless|except|no reason|(?:not|n't) (?:always )?(?:true|hold|the case))\b"
+)
+_NEGATIONS = r"not|cannot|never|neither|nor|\w+n't|fails?"  # in the words that touch a formula
 _ARITHMETIC = ("SIGN", "JOINT", "POWER", "RELATION")
 
 
@@ -39,6 +43,7 @@ _ARITHMETIC = ("SIGN", "JOINT", "POWER", "RELATION")
 class Clause:
     role: Role
     tokens: Tokens
+    may_be_condition: bool = False  # as in "xbar = 0 implies ...", or "... where b1 > 0"
 
 
 def _has_relation(tokens: Tokens) -> bool:
@@ -125,6 +130,30 @@ def _check_edges(before: Tokens, after: Tokens) -> None:
                 )
 
 
+def _is_negated(before: Tokens, after: Tokens) -> bool:
+    def goes_on(token: Token) -> bool:
+        return token.kind == "WORD" and not re.fullmatch(f"{_CUES['claim']}|since|because|as|which", token.text.lower())
+
+    leading = dropwhile(lambda token: token.text.lower() in ("get", "obtain", "give", "means", ":"), before[::-1])
+    touching = (*takewhile(goes_on, leading), *takewhile(goes_on, after))
+    return any(re.fullmatch(_NEGATIONS, token.text.lower()) for token in touching)
+
+
+def _is_special_case(run: Tokens) -> bool:
+    """As short as xbar = 0 or r^2 < 1."""
+    return (
+        2 < len(run) <= 6 and run[-2].kind in ("RELATION", "SIGN") and all(token.kind != "SIGN" for token in run[:-2])
+    )
+
+
+def _may_be_condition(before: Tokens, run: Tokens, after: Tokens) -> bool:
+    words = [token.text.lower() for token in before[-2:] if token.text != "that"]
+    implies = not before and bool(after) and after[0].text in ("⇒", "implies", "means")
+    return bool({*words[-1:]} & {"where", "with", "for", "given", "under", "such"}) or (
+        implies and _is_special_case(run)
+    )
+
+
 def _clauses(tokens: Tokens, role: Role) -> Iterator[Clause]:
     runs = _runs(tokens)
     claimed = role == "reason"
@@ -144,7 +173,11 @@ def _clauses(tokens: Tokens, role: Role) -> Iterator[Clause]:
             role = "claim" if role == "reason" and not claimed else role
             if role != "reason":
                 _check_edges(before, after)
-            yield from (Clause(role, equation) for equation in _side_by_side(run))
+            meant = "denial" if role != "reason" and _is_negated(before, after) else role
+            is_loose = _may_be_condition(before, run, after) or (
+                run == tokens and role == "reason" and _is_special_case(run)
+            )
+            yield from (Clause(meant, equation, is_loose) for equation in _side_by_side(run))
             claimed = claimed or role in ("claim", "premise")
 
 
@@ -163,4 +196,6 @@ def clauses_of(tokens: Tokens) -> list[Clause]:
             ]
         except Unreadable:
             continue
+    if _DENIES.search(" ".join(token.text for token in tokens)):
+        return [replace(clause, role="denial") for clause in found]
     return found

@@ -75,7 +75,7 @@ class Context:
     @cached_property
     def has_deletion(self) -> bool:
         is_deleted = any(letter.subscript.endswith("(i)") for letter in self.letters)
-        return is_deleted or (self.has("ri ti Di") and self.has("h p k"))
+        return is_deleted or (self.has("ri ti Di") and self.has("h p k ∼"))
 
     @cached_property
     def is_straight(self) -> bool:

@@ -9,7 +9,7 @@ from derive.reader.products import free_indices
 from derive.reader.tokens import Token
 from derive.reader.typed import Unreadable
 from derive.reader.vocabulary import Vocabulary
-from derive.term import Cov, E, Op, Sum, Term, Var, op, sqrt
+from derive.term import Abs, Cov, E, Op, Sum, Term, Var, op, sqrt
 
 _NAMES = {"v": "Var", "var": "Var", "cov": "Cov", "cor": "corr", "trace": "tr", "solve": "inv", "log": "ln"}
 _NAMES |= {"transpose": "T", "avg": "mean", "√": "sqrt", "e": "E", "n": "N", "ⓣ": "t", "ⓧ": "chi2"}
@@ -60,6 +60,8 @@ def called(token: Token, inside: Term, vocabulary: Vocabulary, choose: Choices) 
             return _products(one, other) / sqrt(_products(one, one) * _products(other, other))
         case "corr":
             return moment / sqrt(Var(args[0]) * Var(args[1]))
+        case "sgn":
+            return inside / Abs(inside)
         case "mean":
             return _mean(inside) if free_indices(inside) else E(inside)
         case "bias" if inside in _PARAMETER_OF:

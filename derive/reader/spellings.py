@@ -6,7 +6,7 @@ from derive.reader.characters import BAR, BOLD, FRAC, HAT, LETTER, MARKS, TILDE
 from derive.reader.typed import Pieces, Rule, Typed, Unreadable
 
 FUNCTIONS = "Var|var|VAR|Cov|cov|COV|Corr?|corr?|transpose|[Tt]race|[Tt]r|det|inv|solve|rank|abs|ln|log|exp|[Mm]ean|avg"
-FUNCTIONS += "|se|SE|sd|SD|[Bb]ias"
+FUNCTIONS += "|se|SE|sd|SD|[Bb]ias|sgn"
 SOURCES = "(?i:res(?:id(?:uals?)?)?|reg(?:r|ression)?|err(?:or)?|tot(?:al)?|model|xy|yx|xx|yy|to|[xyert])"
 
 _SPELT = {"beta": "β", "sigma": "σ", "varepsilon": "ε", "epsilon": "ε", "eps": "ε", "alpha": "α", "rho": "ρ"}
@@ -25,7 +25,7 @@ _PARTS = re.compile(
 )
 _ENGLISH = re.compile(
     r"(?i:so|is|if|of|to|on|or|we|be|it|no|ie|eg|do|up|us|ok|ls|ml|any|and|that|what|pick|win|add|qed|mle|lse"
-    r"|pdf|clt|max)|[Aa][st]|in"
+    r"|pdf|clt|max|sign)|[Aa][st]|in"
 )
 _NAME = rf"{LETTER}[{MARKS}]*(?:_?\d|_[a-z]|_\{{\w+\}}|[ij])?[{MARKS}]*"
 _SUB = r"(?:_\{[^{}]*\}|_\([^()]*\)|_\w)"
@@ -63,11 +63,12 @@ def _limits(match: re.Match[str]) -> str:
 
 
 def _written_out(match: re.Match[str]) -> str | Pieces:
-    """x1 + x2 + ... + xn."""
-    last = r"_\{?n\}?|(?<=[xye])n"
-    first = re.sub(r"[\s_{}]", "", match[1])
-    is_series = re.sub(r"[\s_{}]", "", re.sub(last, "1", match[2])) == first
-    return f" Σ{{{re.sub(last, '_i', match[2])}}} " if is_series else (0,)
+    """x1 + x2 + ... + xn, if every term that is written fits the pattern."""
+    last, blank = r"_\{?n\}?|(?<=[xye])n", r"[\s_{}]"
+    written = enumerate(filter(None, match.groups()[:-1]), 1)
+    fits = all(re.sub(blank, "", re.sub(last, str(row), match[4])) == re.sub(blank, "", each) for row, each in written)
+    is_series = fits and not match.string.endswith("-", 0, match.start())
+    return f" Σ{{{re.sub(last, '_i', match[4])}}} " if is_series else (0,)
 
 
 _ADDEND = r"(?<![^-+=({])(?:[^-+=(){}]|\([^()]*\)|\{[^{}]*\})++"
@@ -93,8 +94,11 @@ _SIGNS: tuple[Rule, ...] = (
     ("@", "*"),
     (rf"(?<=[xyXY{HAT}}}])(?<!\d}})(?<!beta}})\^(?:\*|\{{\*\}})", "_0"),
     (r"(?<![A-Za-z])([d∂])2(?=[QSLl])", (1, "^2")),
-    (rf"({_ADDEND})(?:\+{_ADDEND}){{0,2}}\+\s*\.\.\.\s*\+({_ADDEND})", _written_out),
-    (r"\^\*|\^\{\*\}|(?<=[Ft])\*(?=\s*=)", TILDE),
+    (rf"({_ADDEND})(?:\+({_ADDEND}))?(?:\+({_ADDEND}))?\+\s*\.\.\.\s*\+({_ADDEND})", _written_out),
+    (r"\^\*|\^\{\*\}|(?<=[Ft])\*(?=\s*=)|(?<=b)\*(?=\s*[=)\]])|(?<=b1)\*(?=\s*[=)\]])", TILDE),
+    (r"\bsign(?=\s*(?:\\left)?\()", "sgn"),
+    (r"(?i)(?:(?<=suppose)|(?<=assume)),[a-z ]*,(?= that)|,? (?:for|towards) (?:a )?contradiction,?", " "),
+    (r"((?:all|every|any|each) +i) *(?:,|and) *j\b(?! *[≠<])", (1,)),
     (r"\bse_(b[01])\b", ("se(", 1, ")")),
     (r"\bt_b1\b", "t"),
     (r"\bsigma2_ml\b", f"{{σ{TILDE}^2}}"),
@@ -106,8 +110,10 @@ _SIGNS: tuple[Rule, ...] = (
     (r"(?i)\b(?:w\.r\.t|e\.g)\.?", " for example "),
     (r"(?i)\bi\.?i\.?d\b\.?|\bind\b", " "),
     (r"(?i)\bs\.e\.", "se"),
+    (r"(?i)\bunder H_?\{?[0o]\}?+(?!\s*:\s*\\?(?:beta|β|rho|ρ))\s*:?", " under β1 = 0, "),
     (r"(?i)\b(?:under |if )?H_?\{?[0o]\}?\s*:", " under "),
-    (r"\bunder H_?\{?0\}?", " under β1 = 0, "),
+    (r"(?i)(?:\b(?:vs\.?|versus|against) +)?(?<!under )\bH_?\{?[1a]\}?\s*:[^=≠<>(]{1,20}[≠<>]\s*[^\s,;]+", " "),
+    (r"(?i)\bunder H_?\{?[1a]\}?\s*:?", " under β1 ≠ 0, "),
     (r"\b(?:[Tt]he )?(slope|intercept)(?=\s*=)", lambda match: "b1" if match[1] == "slope" else "b0"),
     (rf"\b(?:[Tt]he )?({'|'.join(_OF)}) of (?![a-z]{{3}}(?<!hat)(?<!ba)(?<!eps)(?<!bet))", lambda m: _OF[m[1]] + " "),
     (rf"(?<= )({'|'.join(_OPERATORS)})(?= (?![a-z]{{3}}))", lambda match: _OPERATORS[match[1]]),
@@ -185,4 +191,6 @@ def spelt(typed: Typed) -> Typed:
     typed = typed.rewritten(*_SIGNS, *_MARKED)
     if (place := typed.text.find("‹?›")) >= 0:
         raise Unreadable(typed.places[place], "a sum over all the observations, from 1 to n")
+    if dots := re.search(r"[-+]\s*\.\.\.\s*[-+]", typed.text):
+        raise Unreadable(typed.places[dots.start()], "terms that follow one pattern from 1 to n, or a Σ in their place")
     return typed

@@ -75,6 +75,7 @@ class Statement:
     continues: bool = False  # its first side is the last one of the line before
     doubts: frozenset[str] = frozenset()  # the kinds of choice on which its readings differ
     is_aside: bool = False  # it follows the line's claim, as "where c = ..." does, and is no part of any chain
+    may_be_condition: bool = False
 
 
 def _sides(tokens: Tokens) -> tuple[list[Tokens], list[Token]]:
@@ -177,14 +178,15 @@ def _defined(letter: Letter, is_squared: bool, formula: Term, place: int) -> Qua
         raise Unreadable(place, f"a definition of at most {MAX_TOKENS} symbols, with those of your own that it uses")
     shape = shape_of(formula) if _fits(formula) else SCALAR
     index = running[0] if running else row
-    body = reindex(sqrt(formula) if is_squared else formula, index, "i")
+    body = sqrt(formula) if is_squared else formula
+    body = body if index is None else reindex(body, index, "i")
     tex = tex_of(key)[:-1] + ",#}" if "_" in tex_of(key) and index else tex_of(key)
     return define(OWN + spelling(key), tex, body, None if index is None else "i", None if shape == SCALAR else shape)
 
 
 def _is_defining(clause: Clause, name: Letter, vocabulary: Vocabulary, implicit: bool) -> bool:
     """By saying so, by being a label, or by having a new letter on the left."""
-    if clause.role == "reason" or name.stem in "ij":
+    if clause.role in ("reason", "denial") or name.stem in "ij":
         return False
     if clause.role == "definition" or any(token.text == "≔" for token in clause.tokens):
         return True
@@ -223,7 +225,8 @@ def _statement(clause: Clause, setting: Setting, implicit: bool) -> tuple[Statem
         if choose.asked or not _is_course_formula(name[0], meaning, formulas[0][0]):
             return _definition(name, formulas, signs, doubts, setting, ends[0])
     found, doubts = _readings(trees, vocabulary)
-    role = "claim" if clause.role == "definition" else clause.role
+    is_of_moment = clause.tokens[0].text in ("E", "V", "Var", "Cov") and not clause.may_be_condition
+    role: Role = clause.role if clause.role != "definition" else "premise" if is_of_moment else "claim"
     setting = _remembering(setting, found[0]) if role in ("premise", "assumption", "case") else setting
     return Statement(role, tuple(Reading(sides, signs) for sides in found), continues, doubts), setting
 
@@ -282,5 +285,11 @@ def read(line: str, setting: Setting = Setting(), implicit: bool = True) -> tupl
         else:
             is_aside = clause in trailing or (clause.role in ("condition", "case") and clause != clauses[0])
             setting = replace(after, head=setting.head, tail=setting.tail) if is_aside else after
-            statements.append(replace(statement, is_aside=is_aside))
+            statements.append(
+                replace(
+                    statement,
+                    is_aside=is_aside,
+                    may_be_condition=clause.may_be_condition and statement.role != "definition",
+                )
+            )
     return tuple(statements), setting
