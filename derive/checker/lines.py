@@ -24,9 +24,12 @@ from derive.reader import Reading, Statement, Unreadable, read
 from derive.structure import letters
 
 SECONDS = 1.3  # of processor time for one line, after which it is undecided
-_EVERY_PAIR = re.compile(r"(?:all|every|any|each|∀)[\s}$\\,]*(?:pairs? )?\(?i\W*(?:and)?\W*j\b")
+_EVERY_PAIR = re.compile(
+    r"(?:all|every|any|each|∀)[\s}$\\,]*(?:pairs? )?\(?i\W{0,9}(?:and\W{0,9})?(?:(?:all|every|any) )?j\b"
+)
 _APART = re.compile(r"≠|[!/]=|<|\\ne|\\not|distinct|differ")
 _UNUSUAL = "This is not so in the usual model. If you mean to change the model, begin it with “assume”."
+_CASES = "I cannot judge a choice of cases. Give each a line, with “if” before its condition."
 _CONDITIONAL = "This is wrong if {} is a claim, but may be right if it is a condition. Put “if” before a condition."
 _WEAKEST_FIRST = ("wrong line", "premises", "premise", "identity", "definition")
 
@@ -146,8 +149,11 @@ def _judged(
 def _either_way(
     passage: Passage, statements: Sequence[Statement], state: State
 ) -> tuple[Line | None, tuple[Shown, ...], State]:
-    """A line is not wrong if it may be true with a part of it read as a condition."""
+    """A line is not wrong if it may be true with a part of it read as a condition, or as one of two cases."""
     line, chains, after = _judged(passage, statements, state)
+    subjects = {each.readings[0].sides[0] for each in statements}
+    if line and line.verdict == "refuted" and len(subjects) < len(statements) and re.search(r"\bor\b", passage.text):
+        return Line(line.line, line.typed, "undecided", line.readings, notes=((_CASES,),)), chains, state
     loose = [each for each in statements if each.may_be_condition and not is_supposed(each)]
     if not (line and line.verdict == "refuted" and 0 < len(loose) < len(statements)):
         return line, chains, after

@@ -7,7 +7,7 @@ from derive.checker.likeness import FORM, atoms, fingerprint
 from derive.checker.questions import ZERO
 from derive.proof import Proof
 from derive.structure import MOMENTS, is_random, subterms
-from derive.term import E, Op, Quantity, Term, Var, is_op, op
+from derive.term import E, Num, Op, Quantity, Term, Var, is_op, op
 
 
 def _book() -> list[Proof]:
@@ -24,7 +24,7 @@ def _zeros() -> frozenset[int]:
 
 @lru_cache(maxsize=4096)
 def unpadded(node: Term) -> Term:
-    """Without added sums that the book shows to be 0, and with constants taken out of expectations."""
+    """Without added sums that the book shows to be 0, and with constants taken out of moments."""
     if not isinstance(node, Op):
         return node
     match op(node.op, *map(unpadded, node.args)):
@@ -36,6 +36,8 @@ def unpadded(node: Term) -> Term:
             return inner
         case Op("E", (Op("+" | "-" as sign, (inner, constant)),)) if not is_random(constant):
             return op(sign, E(inner), constant)
+        case Op("E" | "Var" as moment, (Op("*", (Num() as factor, inner)),)):
+            return factor ** (2 if moment == "Var" else 1) * op(moment, inner)
         case Op("Cov", (one, other)) if one == other:
             return Var(one)
         case bare:

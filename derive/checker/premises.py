@@ -6,7 +6,7 @@ from dataclasses import replace
 from derive.checker.questions import Ground, Outcome
 from derive.checker.variants import ORIGIN, has_op, names_in
 from derive.models import GENERAL
-from derive.reader import is_free
+from derive.reader import MAX_LENGTH, is_free
 from derive.structure import MOMENTS, PARAMETERS, letters, subterms
 from derive.term import Op, Symbol, Term, is_op
 
@@ -18,7 +18,7 @@ UNSURE_OF_INTERCEPT = (
 _ORIGIN = r"through the origin|no[- ]intercept|without (?:an |the )?intercept|zero[- ]intercept"
 _PLAIN = "a|an|the|for|in|with|now|we|let|us|assume|suppose|consider|take|fit|fitting|force|forced|that|there|is|has"
 _PLAIN += "|simple|linear|straight|regression|line|model|term|case|least|squares|pass|passes|passing|go|goes|text"
-_DIRECTIVE = re.compile(rf"(?i)\W*(?:(?:{_PLAIN})\W+)*(?:{_ORIGIN})(?: (?:{_PLAIN}))*(?:\s*[^\w\s]|\s*$|[^,.:]*=)")
+_DIRECTIVE = re.compile(rf"(?i)\W*(?:(?:{_PLAIN})\W+)*(?:{_ORIGIN})(?: (?:{_PLAIN}))*(?:\s*[^\w\s]|\s*$)")
 _DENIAL = re.compile(rf"(?i)(?:not|n['’]t) (?:(?:{_PLAIN}) )*through the origin")
 _HEDGE = re.compile(r"(?i)\b(?:not|but|unlike|whereas|however|would)\b|n['’]t|\?")
 _OTHER_ERRORS = re.compile(
@@ -31,17 +31,20 @@ _RESPONSES, _ERRORS = {"y", "Y"}, {"eps"}
 
 def told(text: str, ground: Ground) -> Ground:
     """With what the words say of the model. Only a plain directive switches it."""
+    text = text[:MAX_LENGTH]
     if _OTHER_ERRORS.search(text):
         ground = replace(ground, is_altered=True)
     if _DIRECTIVE.match(text) and not _HEDGE.search(text):
         return replace(ground, model=ORIGIN, may_lack_intercept=False)
+    if ground.model == ORIGIN and re.search(r"(?i)\b(?:with|has|have|includ\w+|add\w*) (?:an|the) intercept", text):
+        return replace(ground, model=None, may_lack_intercept=True)
     is_mentioned = re.search(_ORIGIN, _DENIAL.sub("", text), re.IGNORECASE)
     return replace(ground, may_lack_intercept=True) if is_mentioned and ground.model != ORIGIN else ground
 
 
 def unread(text: str, ground: Ground) -> Ground:
     """After a line that could not be read, which later lines may rest on."""
-    supposes = bool(re.search(r"(?i)\b(?:assum|suppos)", text))
+    supposes = bool(re.search(r"(?i)\b(?:assum|suppos)(?:e|ing)", text))
     settles = supposes or bool(re.search(r"(?i)\b(?:let|define|denote)\b|:=|≔", text))
     return replace(ground, is_altered=ground.is_altered or supposes, is_partial=ground.is_partial or settles)
 

@@ -23,6 +23,8 @@ REFUTED = [
     "b0 = ybar + b1 xbar => ybar = b0 - b1 xbar",
     "xbar = 0, so b0 = ybar",
     "Under H0: E(MSR) = 2 sigma^2",
+    "Under H0 (beta0 = 0), E(b1) = 0",
+    "Cov(e_i,e_j) = -sigma^2 h_ij for all i and all j",
 ]
 PROVED = [
     "Note that we do not force the line through the origin. / b1 = SSxy/SSx",
@@ -37,6 +39,7 @@ PROVED = [
     "Suppose, for a contradiction, that b1 = 0",
     "H0: beta1 = 0 vs H1: beta1 != 0 / E(MSR) = sigma^2",
     "Under H0: E(MSR) = sigma^2",
+    "Under H0, beta1 = 2, E(b1) = 2",
     "b1/se(b1) ~ t(n-2) under H0",
     "l = -n/2 ln(2 pi) - n/2 ln(sigma^2) - SSE/(2 sigma^2)",
 ]
@@ -66,6 +69,9 @@ UNDECIDED = [
     "xbar = 0 implies b0 = ybar",
     "beta1 = 0 => E(MSR) = sigma^2",
     "r = 1 => SSE = 0",
+    "No intercept / Now go back to the model with an intercept. / b0 = 0",
+    "The line through the origin has sum x e = 0, and ours has b0 = 0",
+    "r = sqrt(R^2) or r = -sqrt(R^2)",
     "r = sqrt(R^2) for b1 > 0",
     "r = sqrt(R^2) (b1 > 0)",
     "SSE = SST where b1 = 0",
@@ -130,6 +136,7 @@ def test_real_working_passes(goal, text):
     [
         ("mse-unbiased", "E(SSE) = (n-2) E(MSE) / = (n-2) sigma^2 / E(MSE) = E(SSE)/(n-2) / = sigma^2"),
         ("slope-unbiased", "E(b1) = E(b1 - beta1) + beta1 / = 0 + E(beta1) / = beta1"),
+        ("slope-unbiased", "E(b1) = E(2 b1)/2 / = E(3 b1)/3 / = beta1"),
         ("r-bounds", "r^2 <= 1 / |r| <= 1 / -1 <= r <= 1"),
         ("sse-shortcut", "SSE = SSE + sum e / = SSy - b1 SSxy + sum x e / = SSy - b1 SSxy"),
         ("slope-variance", "V(b1) = Cov(b1,b1) / = E(MSE)/SSx / = sigma^2/SSx"),
