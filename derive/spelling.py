@@ -24,6 +24,6 @@ def _script(match: re.Match[str]) -> str:
 @lru_cache(maxsize=1024)
 def to_unicode(tex: str) -> str:
     text = re.sub(r"\\([a-z]+)", lambda match: GREEK.get(match[1], match[0]), tex)
-    text = re.sub(r"\\(?:math[a-z]+|boldsymbol|text)\{([^{}]*)\}", r"\1", text)
+    text = re.sub(r"\\(?:math[a-z]+|boldsymbol|operatorname|text)\{([^{}]*)\}", r"\1", text)
     text = re.sub(r"\\(hat|bar|tilde) ?\{?(\w)\}?", lambda match: match[2] + ACCENTS[match[1]], text)
     return unicodedata.normalize("NFC", re.sub(r"([_^])(?:\{([^{}]*)\}|(.))", _script, text))
