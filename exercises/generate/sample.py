@@ -53,6 +53,17 @@ def _tidy_s(s: float, df: int, grid: Grid) -> int:
     return tidy
 
 
+def _tidy_group_means(x: Measured, indicator: Measured) -> None:
+    """Steps pass from one group to the other until the second's mean is whole, as the product's total needs."""
+    first, second = ([i for i, level in enumerate(indicator.steps) if level == group] for group in (0, 1))
+    excess = (sum(x.steps[i] for i in second) + len(second) // 2) % len(second) - len(second) // 2
+    givers, takers = (second, first) if excess > 0 else (first, second)
+    above, below = (i for i in givers if x.steps[i] > x.grid.low), (i for i in takers if x.steps[i] < x.grid.high)
+    for giver, taker in list(zip(above, below, strict=False))[: abs(excess)]:
+        x.steps[giver] -= 1
+        x.steps[taker] += 1
+
+
 def _tidy_slopes(order: Order, wanted: Vector, xs: Sequence[Measured], grid: Grid) -> list[int]:
     """In steps of y: never zero, and such that the estimates and the mean of y have at most two decimals."""
     quanta = [grid.quantum(prod(xs[j].grid.step for j in term)) for term in factors(order)]
@@ -122,6 +133,8 @@ def _friendly(plan: Plan, b: Vector, e: Vector, s: float, xs: list[Measured], di
     origin = order.shape == "origin"
     df = order.n - len(b) - (not origin)
     s = _tidy_s(s, df, grid)
+    if has_product(order):
+        _tidy_group_means(*xs)
     tidy = _tidy_slopes(order, [s * slope for slope in b], xs, grid)
     whole = _tidy_residuals(order, [s * value for value in e], df * s * s, xs, grid, dice)
     y = [dot([1, *tidy], row) for row in zip(whole, *_terms(order, xs), strict=True)]

@@ -33,7 +33,7 @@ def _entries(variant: Variant) -> Iterator[Entry]:
                 yield Entry(part.number, kind.title, kind.chapter, kind.level, part.marks, verified)
         elif isinstance(asked, OwnWords):
             yield Entry(
-                str(question.number), "In the examiner's words", asked.chapter, asked.level, asked.marks, "not checked"
+                str(question.number), "In the examiner’s words", asked.chapter, asked.level, asked.marks, "not checked"
             )
         elif isinstance(asked, Prove):
             yield _proof(asked, question.number, question.marks)
@@ -98,5 +98,5 @@ VERIFIED = (
     "A proved step holds for every sample size, from the reasons that it cites. A tested step held on exact random "
     "instances. A cited step rests on a named theorem.",
     "Answers in words come from templates that the numbers choose between. Their wording, and questions in the "
-    "examiner's own words, are for the moderator to judge.",
+    "examiner’s own words, are for the moderator to judge.",
 )

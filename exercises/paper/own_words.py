@@ -35,7 +35,7 @@ def checked_words(question: OwnWords, where: str) -> OwnWords:
 
 def own_part(question: OwnWords) -> doc.Part:
     """A tick a line while the marks last, and the last line takes any that remain."""
-    lines = _paragraphs(question.memo) or [("At the marker's discretion.",)]
+    lines = _paragraphs(question.memo) or [("At the marker’s discretion.",)]
     ticks = [int(i < question.marks) for i in range(len(lines))]
     ticks[-1] += question.marks - sum(ticks)
     memo = tuple(doc.Paragraph(line, ("A",) * count) for line, count in zip(lines, ticks, strict=True))

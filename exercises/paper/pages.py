@@ -28,7 +28,7 @@ def tick_legend(course: Course) -> doc.Note:
     labels = course.tick_labels
     text = (
         f"A tick is one mark: {labels.M} for method, {labels.A} for accuracy, {labels.CA} for an answer that follows "
-        f"from the student's own earlier one, {labels.RT} for reading a table. Operands are shown with as many digits "
+        f"from the student’s own earlier one, {labels.RT} for reading a table. Operands are shown with as many digits "
         "as each line needs on a calculator."
     )
     return doc.Note((text,))

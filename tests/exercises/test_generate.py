@@ -206,3 +206,10 @@ def test_redraws_are_bounded_and_say_why():
     table = {"response": {"name": "y", "low": 1, "high": 4}, "predictors": [{"name": "x", "low": 500, "high": 9000}]}
     with pytest.raises(InputError, match=r'too small for two decimals.*numbers = "natural"'):
         drawn(Order(), 0, read_story(table, ""))
+
+
+def test_two_groups_of_a_prime_size_can_have_friendly_lines():
+    order = Order(2, 34, "friendly", "indicator", ("parallel",))
+    story = cast(order, Dice(0), stories()["delivery-time"])
+    for seed in range(20):
+        assert (sum(map(Fraction, draw(order, story, Dice(seed)).data["y"])) * 100 / 34).denominator == 1
