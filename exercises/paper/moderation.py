@@ -87,7 +87,12 @@ def moderators_page(variant: Variant) -> doc.Document:
         doc.Bullets(tuple((sentence,) for sentence in VERIFIED)),
     )
     course = variant.paper.course
-    return doc.Document(f"{variant.paper.front.title}: for the moderator", blocks, course.module, paper=course.paper)
+    return doc.Document(
+        "For the moderator",
+        blocks,
+        ": ".join(filter(None, (course.module, variant.paper.front.title))),
+        paper=course.paper,
+    )
 
 
 VERIFIED = (

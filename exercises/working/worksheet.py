@@ -29,6 +29,7 @@ class Worksheet:
     parts: list[WorkedPart] = field(default_factory=list)
     asked: set[str] = field(default_factory=set)
     worked: set[str] = field(default_factory=set)
+    earned: set[str] = field(default_factory=set)  # worked for a mark
     handed_over: dict[str, set[str]] = field(default_factory=dict)  # each given, with the answers it would give away
     under_way: list[str] = field(default_factory=list)
 
@@ -72,6 +73,8 @@ class Worksheet:
         study.decimals.setdefault(name, max(study.places(operand), decimals or 0))
         study.known[name] = held(study, operand)
         self.handed_over[name] = gives_away
+        if name in self.earned:  # a step on the way in an earlier part, which the sheet would now print
+            self.asked.add(name)
 
     def work(self, step: Work) -> None:
         name = name_of(step.quantity)
@@ -182,6 +185,8 @@ class Worksheet:
         if not value and max(map(abs, study.known[name])) < 1e-9:
             study.known[name] = point(0)  # what is left of it is floating point's own error
         right = hull([allowed(study, study.known[name]), point(value)])
+        if ticks and formula:
+            self.earned.add(name)
         can_slip = ticks and (formula or name in study.look_ups)
         slips = telling_slips(study, quantity, formula or quantity, right, self.is_in_reach) if can_slip else ()
         self.parts[-1].items.append(

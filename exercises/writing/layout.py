@@ -35,6 +35,8 @@ def _elsewhere(part: WorkedPart, setter: Typesetter, lettered: int) -> Rich:
     for name, letter in list(setter.blanks.items())[lettered:]:
         if (number := setter.found_in.get(name, part.number)) != part.number:
             letters.setdefault(number, []).append((letter,))
+    if not part.number and [number.partition(".")[2] for number in letters] == ["1"]:
+        return ()  # the very next line asks for them all
     clauses = [(*listed(group), f" in {number}") for number, group in sorted(letters.items())]
     return ("You find ", *listed(clauses), ". ") if clauses else ()
 

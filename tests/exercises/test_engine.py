@@ -124,6 +124,12 @@ def test_output_hides_what_is_asked_and_what_would_betray_it():
     assert not any(secret in sheet for secret in ("14.84", "220.3"))
 
 
+def test_later_output_hides_what_an_earlier_part_earned_a_mark_for():
+    version = variant(["slope-interval", "read-output"], table=LIMPOPO, given="ss")
+    assert answers(version)["1.1.b1"]["value"] == pytest.approx(1.0891, abs=1e-4)
+    assert "1.089" not in to_text(documents(version)[0])
+
+
 def test_a_given_has_every_digit_that_the_memo_uses():
     version = variant(["error-variance"], 3, numbers="natural", given="moments")
     sheet = to_text(documents(version)[0])
