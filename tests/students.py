@@ -6,8 +6,9 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from random import Random
 
-from derive.evaluate import evaluate
+from derive.evaluate import EXACT, evaluate
 from derive.printing import name_of
+from derive.term import Op
 from exercises.arithmetic.distributions import quantile
 from exercises.paper.question import WorkedQuestion
 from exercises.working.results import Calculation, Decision
@@ -70,10 +71,23 @@ class Student:
             self.held[name] = value
         return self.held[name]
 
+    def worked(self, formula):
+        """In one go on the calculator, or writing down some of its parts on the way."""
+        if not isinstance(formula, Op) or formula.op == "sum":
+            return evaluate(formula, self.value_of)
+        jots = (
+            isinstance(it, Op) and it.op not in ("sum", "neg", "abs") and self.dice.random() < 0.5
+            for it in formula.args
+        )
+        parts = map(self.worked, formula.args)
+        return EXACT[formula.op](
+            *(self.kept(it) if is_jotted else it for it, is_jotted in zip(parts, jots, strict=True))
+        )
+
     def calculate(self, step):
         error, name = self.errors.get(step.field, 1), name_of(step.quantity)
         formula = self.dice.choice(step.routes or [step.quantity]) if isinstance(error, int | Fraction) else error
-        value = evaluate(formula, self.value_of) * (error if isinstance(error, int | Fraction) else 1)
+        value = self.worked(formula) * (error if isinstance(error, int | Fraction) else 1)
         self.held[name], self.in_full[name] = self.kept(value) if step.routes else value, value
         self.absurd |= bool(self.errors) and is_absurd(name, value)
         return f"{self.written(self.dice.choice([value, self.held[name]])):f}"

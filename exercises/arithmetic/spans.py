@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from derive.evaluate import Arithmetic, evaluate
-from derive.term import Term
+from derive.evaluate import Arithmetic
+from derive.term import Num, Op, Term
 from exercises.arithmetic.rounding import Rounding
 
 _SLACK = 1e-5  # of the last place, for floating point's own rounding
@@ -58,7 +58,6 @@ def _rising(function: Callable[[float], float], least: float) -> Callable[[Span]
 
 
 SPANS: Arithmetic = {
-    "number": point,
     "+": lambda a, b: Span(a.low + b.low, a.high + b.high),
     "-": lambda a, b: Span(a.low - b.high, a.high - b.low),
     "neg": lambda a: Span(-a.high, -a.low),
@@ -70,15 +69,31 @@ SPANS: Arithmetic = {
     "ln": _rising(math.log, 1e-300),
     "exp": _rising(lambda power: math.exp(min(power, 700)), -math.inf),
 }
-
-
-def span_of(formula: Term, look_up: Callable[[Term], Span]) -> Span:
-    return evaluate(formula, look_up, SPANS)
+LENGTHENING = frozenset(SPANS) - {"neg", "abs"}  # the operations whose result may have more digits than its operands
 
 
 def _places(value: float, rounding: Rounding) -> int:
     zeros = -math.floor(math.log10(abs(value))) - 1 if value else 0
     return min(max(rounding.decimals, zeros + rounding.significant), 290)
+
+
+def jotted(span: Span, rounding: Rounding) -> Span:
+    """A part of a formula, such as the bracket under a root, which a student may write down rounded and go on from."""
+    low, high = span
+    if not math.isfinite(high - low):
+        return EVERYTHING
+    size = max(-low, high)
+    scale = 10.0 ** (rounding.decimals if size >= 1 else _places(size, rounding))
+    if low == high and abs(low * scale - round(low * scale)) < _SLACK:
+        return span
+    return Span(low - _HALF / scale, high + _HALF / scale)
+
+
+def span_of(formula: Term, look_up: Callable[[Term], Span], rounding: Rounding, is_part: bool = False) -> Span:
+    if not isinstance(formula, Op) or formula.op == "sum":
+        return point(formula.value) if isinstance(formula, Num) else look_up(formula)
+    span: Span = SPANS[formula.op](*[span_of(part, look_up, rounding, True) for part in formula.args])
+    return jotted(span, rounding) if is_part and formula.op in LENGTHENING else span
 
 
 def loosened(span: Span, rounding: Rounding) -> Span:

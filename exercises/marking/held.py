@@ -5,7 +5,8 @@ from itertools import islice, product
 from math import isfinite
 from typing import Any, NamedTuple
 
-from exercises.arithmetic.spans import SPANS, Span, hull
+from exercises.arithmetic.rounding import Rounding
+from exercises.arithmetic.spans import LENGTHENING, SPANS, Span, hull, jotted
 
 MOST_WAYS = 256  # of combining a formula's operands; only a script full of blanks and errors comes near it
 _NONE = frozenset[str]()
@@ -23,21 +24,21 @@ def _names(formula: Any) -> list[str]:
     return [formula] if isinstance(formula, str) else []
 
 
-def _span(formula: Any, operands: Mapping[str, Held]) -> Span:
+def _span(formula: Any, operands: Mapping[str, Held], rounding: Rounding, is_part: bool = False) -> Span:
     if isinstance(formula, list):
-        span: Span = SPANS[formula[0]](*[_span(argument, operands) for argument in formula[1:]])
-        return span
+        span: Span = SPANS[formula[0]](*[_span(part, operands, rounding, True) for part in formula[1:]])
+        return jotted(span, rounding) if is_part and formula[0] in LENGTHENING else span
     return operands[formula].span if isinstance(formula, str) else Span(formula, formula)
 
 
-def outcomes(formulas: Iterable[Any], held: Mapping[str, Sequence[Held]]) -> list[Held]:
+def outcomes(formulas: Iterable[Any], held: Mapping[str, Sequence[Held]], rounding: Rounding) -> list[Held]:
     """What each formula gives from each choice among the values held, wherever that is defined."""
     found = []
     for formula in formulas:
         names = list(dict.fromkeys(_names(formula)))
         for way in islice(product(*(held[name] for name in names)), MOST_WAYS):
             try:
-                span = _span(formula, dict(zip(names, way, strict=True)))
+                span = _span(formula, dict(zip(names, way, strict=True)), rounding)
             except ArithmeticError:
                 continue
             if isfinite(span.high - span.low):

@@ -118,6 +118,9 @@ class _Marker:
         choices, formula = tuple(step.get("options", ())), step.get("formula", "")
         return Mark(field, prompt, choices, step["marks"], self.typed[field], step["label"], expected, formula)
 
+    def _outcomes(self, formulas: Iterable[object]) -> list[Held]:
+        return outcomes(formulas, self.held, self.working)
+
     def _giving(self, values: Iterable[Held], number: float) -> list[Held]:
         """Those that may be written as this number."""
         return [it for it in values if _holds(accepted(it.span, self.final, self.working), number)]
@@ -139,7 +142,7 @@ class _Marker:
         routes = () if is_right and not self.is_astray else step.get("routes", ())  # the key has worked those already
         own = [
             it if it.span.meets(possible) else it._replace(barred=True)
-            for it in merged(outcomes(routes, self.held) + earlier)
+            for it in merged(self._outcomes(routes) + earlier)
         ]
         mark, carried = self._judge(step, own) if "field" in step else (None, [])
         if carried:
@@ -147,7 +150,7 @@ class _Marker:
         else:
             self.held[name] = merged(it._replace(span=loosened(it.span, self.working)) for it in own)
         for other, formula in step.get("implies", {}).items():
-            self.held[other] = merged(self.held[other] + outcomes([formula], self.held))
+            self.held[other] = merged(self.held[other] + self._outcomes([formula]))
         return mark
 
     def _judge(self, step: Record, own: Sequence[Held]) -> tuple[Mark, list[Held]]:
@@ -197,7 +200,7 @@ class _Marker:
         """The cause of each slip that gives this number from the student's own values, and what those slips give."""
         causes, sources = {}, []
         for slip in step.get("slips", ()) if number not in self.fillers else ():
-            if found := self._giving((it for it in outcomes([slip["formula"]], self.held) if not it.barred), number):
+            if found := self._giving((it for it in self._outcomes([slip["formula"]]) if not it.barred), number):
                 causes[slip["id"]] = slip["cause"]
                 sources += found
         return causes, sources
@@ -218,7 +221,7 @@ class _Marker:
             advice = f"This could not be read as one of: {', '.join(mark.choices)}."
             return replace(mark, verdict="wrong", advice=advice, readable=False)
         statistic = {"two": ["abs", step["statistic"]], "lower": ["neg", step["statistic"]]}.get(step["tail"])
-        excesses = outcomes([["-", statistic or step["statistic"], step["limit"]]], self.held)
+        excesses = self._outcomes([["-", statistic or step["statistic"], step["limit"]]])
         agreeing = [it for it in excesses if (it.span.high > 0 if said else it.span.low <= 0)]
         if said == beyond:
             advice = "" if agreeing else "This is the right decision, though your own figures point the other way."

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from exercises import key as keys
+from exercises.arithmetic.rounding import Rounding
 from exercises.arithmetic.spans import point
 from exercises.errors import InputError, did_you_mean
 from exercises.key import Record
@@ -56,11 +57,12 @@ def _diagnosis(mark: Mark) -> doc.Rich:
 def _restarts(question: Record, wrong: dict[str, Fraction]) -> Iterator[doc.Rich]:
     """Put the right value in `wrong` wherever the student's would be impossible, so that the rest can be worked."""
     right, held = known_values(question), known_values(question)
+    rounding = Rounding(*question["rounding"]["working"])
     values = {answer["field"]: answer["value"] for part in question["parts"] for answer in part["answers"]}
     for step in (step for step in question["steps"] if "name" in step):
         name = step["name"]
         typed = wrong.get(step.get("field", ""), wrong.get(name))
-        found = outcomes(step.get("routes", ())[:1], held) if typed is None else [Held(point(typed))]
+        found = outcomes(step.get("routes", ())[:1], held, rounding) if typed is None else [Held(point(typed))]
         if found and not found[0].span.meets(possible_values(step)):
             value = f"{sum(found[0].span) / 2:.5g}".replace(".", question["decimal_mark"]).replace("-", "−")
             ending = f" comes to {value}, which is impossible and earns no follow-through."

@@ -16,7 +16,7 @@ BY_HAND = 40  # rows; with more, t nears z and n - 1 nears n, and no data could 
 def held(study: Study, term: Term) -> Span:
     """What the student may have for a term, whether or not the memo has worked out its operands."""
     known, rounding = study.known, study.course.rounding
-    return span_of(term, lambda it: known.get(name_of(it)) or loosened(point(study[it]), rounding))
+    return span_of(term, lambda it: known.get(name_of(it)) or loosened(point(study[it]), rounding), rounding)
 
 
 def allowed(study: Study, span: Span) -> Span:
