@@ -9,7 +9,7 @@ from typing import NamedTuple
 from derive.evaluate import OPERATORS, Arithmetic, evaluate
 from derive.printing import Filled, name_of
 from derive.term import Num, Term
-from exercises.arithmetic.rounding import is_exact, leading_zeros, rounded
+from exercises.arithmetic.rounding import is_exact, rounded
 from exercises.errors import VerificationError
 
 Operand = tuple[Fraction, int]  # a value, and its usual decimals
@@ -28,43 +28,60 @@ _KEYS: Arithmetic = {
 class Substitution(NamedTuple):
     numbers: Filled
     result: Num
+    places: int  # of the result
     decimals: Sequence[int]  # how many each operand needed
 
 
-def put_in(formula: Term, value: Fraction, places: int, operands: Mapping[Term, Operand]) -> Substitution:
-    """Operands gain digits until the line gives the value rounded to `places`. They come in the formula's order.
+def put_in(formula: Term, value: Fraction, places: Sequence[int], operands: Mapping[Term, Operand]) -> Substitution:
+    """Operands gain digits until the line gives the value rounded to any of `places`, of which the first is best.
 
     Rounded operands may never reach a result that lies exactly halfway; that one is printed in full instead.
     """
-    halfway = is_exact(value, places + 1) and not is_exact(value, places)
-    names = list(map(name_of, operands))
-    for shown, tries in ((places, 6 if halfway else MOST_TRIES), (places + 1, MOST_TRIES)):
-        result = rounded(value, shown)
-        for numbers, decimals in islice(_finer_and_finer(list(operands.values())), tries):
-            if _gives(formula, dict(zip(names, numbers, strict=True)), result, shown, value):
-                return Substitution(Filled(formula, numbers), result, decimals)
+    halfway = is_exact(value, places[0] + 1) and not is_exact(value, places[0])
+    for wanted, tries in ((places, 6 if halfway else MOST_TRIES), ([places[0] + 1], MOST_TRIES)):
+        for numbers, decimals in islice(_finer_and_finer(formula, operands), tries):
+            outcome = _worked(formula, dict(zip(map(name_of, operands), map(_keyed, numbers), strict=True)))
+            for shown in wanted:
+                if _gives(outcome, result := rounded(value, shown), shown, value):
+                    return Substitution(Filled(formula, numbers), result, shown, decimals)
     raise VerificationError(f"No rounding of the operands reproduces {result.text} on a calculator.")
 
 
-def _finer_and_finer(operands: Sequence[Operand]) -> Iterator[tuple[list[Num], list[int]]]:
-    """First as they are usually printed. Then those with the fewest significant digits gain one, each time."""
-    numbers, decimals = [rounded(value, usual) for value, usual in operands], [usual for _, usual in operands]
+def _finer_and_finer(formula: Term, operands: Mapping[Term, Operand]) -> Iterator[tuple[list[Num], list[int]]]:
+    """First as they are usually printed. Then those whose rounding does most harm gain a digit, each time."""
+    values, decimals = [value for value, _ in operands.values()], [usual for _, usual in operands.values()]
+    numbers = list(map(rounded, values, decimals))
     yield numbers, decimals
-    digits = {i: usual - leading_zeros(value) for i, (value, usual) in enumerate(operands) if numbers[i].value != value}
-    while digits:
-        fewest = min(digits.values())
-        for i in [i for i, count in digits.items() if count == fewest]:
+    names = list(map(name_of, operands))
+    exact = dict(zip(names, map(_KEYS["number"], values), strict=True))
+    right = _worked(formula, exact)
+
+    def harm(i: int) -> Decimal:
+        with localcontext(_DISPLAY):
+            return abs(_worked(formula, exact | {names[i]: _keyed(numbers[i])}) - right)
+
+    harms = {i: harm(i) for i, value in enumerate(values) if numbers[i].value != value and right.is_finite()}
+    while harms:
+        worst = max(harms.values())
+        for i in [i for i, it in harms.items() if 3 * it >= worst]:
             decimals[i] += 1
-            digits[i] += 1
-            numbers[i] = rounded(operands[i][0], decimals[i])
+            numbers[i] = rounded(values[i], decimals[i])
+            harms[i] = harm(i)
         yield numbers, decimals
 
 
-def _gives(formula: Term, printed: Mapping[str, Num], result: Num, places: int, value: Fraction) -> bool:
-    """Worked from the very digits that are printed."""
+def _keyed(number: Num) -> Decimal:
+    """From the very digits that are printed."""
+    return Decimal(number.text)
+
+
+def _worked(formula: Term, keyed: Mapping[str, Decimal]) -> Decimal:
     with localcontext(_DISPLAY):
         try:
-            outcome = evaluate(formula, lambda operand: Decimal(printed[name_of(operand)].text), _KEYS)
+            return evaluate(formula, lambda operand: keyed[name_of(operand)], _KEYS)
         except DecimalException:  # rounding took a divisor to zero, or a root below it
-            return False
-        return abs(outcome - Decimal(result.text)).scaleb(places) < _MARGIN or outcome == value
+            return Decimal("Infinity")
+
+
+def _gives(outcome: Decimal, result: Num, places: int, value: Fraction) -> bool:
+    return _DISPLAY.subtract(outcome, _keyed(result)).copy_abs() < _MARGIN.scaleb(-places) or outcome == value

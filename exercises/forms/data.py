@@ -80,7 +80,10 @@ def ss(study: Study) -> Iterator[Step]:
 
 @form
 def moments(study: Study) -> Iterator[Step]:
-    yield Ask("Their means, standard deviations and correlation are as follows.")
+    yield Ask(
+        "Their means, standard deviations and {{ last }} are as follows.",
+        last="corrected sum of products" if study.hides(r) else "correlation",
+    )
     yield stated(xbar, ybar, sx, sy, *([SSxy] if study.hides(r) else [r]))
 
 

@@ -41,7 +41,7 @@ def corr(study: Study) -> Iterator[Step]:
 
     rows = [[letter, *(cell(i, j) for j in range(len(letters)))] for i, letter in enumerate(letters)]
     yield Ask("Their correlation matrix is as follows.")
-    yield OnSheet(Grid(["", *letters], rows))
+    yield OnSheet(Grid(["", *letters], rows, uniform=True))
 
 
 @form
@@ -51,7 +51,7 @@ def auxiliary_r2(study: Study) -> Iterator[Step]:
         "Regressing each predictor on the other{{ plural }} gives these values of $R^2$.",
         plural="s" * (study.fit.k > 2),
     )
-    yield OnSheet(Grid(["Predictor", *study.sample.letters], [[Symbol("R2_xj", "R^2_j"), *values]]))
+    yield OnSheet(Grid(["Predictor", *study.sample.letters], [[Symbol("R2_xj", "R^2_j"), *values]], uniform=True))
 
 
 @form

@@ -21,6 +21,7 @@ from exercises.working.study import Study
 Shown: TypeAlias = Formulas | Grid
 MOST_WORKED = 7  # coefficients, beyond which a product of matrices is too long to write out
 A = Symbol("A", r"\mathbf{A}")
+DIVIDE_LAST = "Divide by $d$ last in each calculation: rounding the inverse would spoil your answers."
 LARGEST_WHOLE = 10**9  # what a calculator's display holds with a digit to spare
 
 
@@ -191,6 +192,7 @@ def inverted(study: Study, marks: int = 0) -> Iterator[Step]:
     inverse = inverse_of(study)
     assert inverse.denominator is not None
     exhibits = inverse.exhibits()
+    yield Ask("Leave the inverse as a matrix over its determinant $d$. " + DIVIDE_LAST)
     yield Say(
         "Let $d$ be the determinant of {{ xtx }}. To invert, swap the diagonal, negate the rest and divide by $d$.",
         xtx=X.T * X,
@@ -208,7 +210,9 @@ def given_inverse(study: Study) -> Iterator[Step]:
         inverse = inverse_of(study)
         yield Ask(
             "The inverse {{ C }} of {{ xtx }} is given below, with its rows and columns numbered from {{ first }}."
-            "{% if rounded %} Use all of its digits.{% endif %}",
+            "{% if rounded %} Use all of its digits.{% else %} It is a matrix {{ A }} of whole numbers over a common "
+            "denominator $d$. " + DIVIDE_LAST + "{% endif %}",
+            A=A,
             xtx=X.T * X,
             first=positions(study)[0],
             rounded=inverse.denominator is None,

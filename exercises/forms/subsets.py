@@ -125,8 +125,8 @@ def sse_table(study: Study, models: Sequence[Columns]) -> Grid:
     cells: list[list[Cell]] = [[heading(study, model), Value(sse_of(study, model))] for model in models]
     depth = ceil(len(cells) / 2)
     cells.append(["", ""])
-    rows: list[Sequence[Cell]] = [cells[i] + cells[depth + i] for i in range(depth)]
-    return Grid(["Predictors", SSE] * 2, rows, "lrlr")
+    rows: list[Sequence[Cell]] = [[*cells[i], "", *cells[depth + i]] for i in range(depth)]
+    return Grid(["Predictors", SSE, "", "Predictors", SSE], rows, "lrllr")
 
 
 @form
@@ -175,4 +175,4 @@ def t_table(study: Study) -> Iterator[Step]:
             for model in all_models(study)[:-1]
         ]
         yield Ask("Each smaller model is fitted too. The output gives these $t$ values for its slopes.")
-        yield OnSheet(Grid(["Predictors", *study.sample.letters], rows))
+        yield OnSheet(Grid(["Predictors", *study.sample.letters], rows, uniform=True))

@@ -1,30 +1,20 @@
 """A question's marking scheme as plain data: how each answer comes from earlier ones, rightly or by a slip."""
 
-import re
 from dataclasses import astuple
 from functools import lru_cache
 from math import isfinite
 
 from derive.printing import name_of
-from derive.term import Num, Op, Term, is_op, operands
+from derive.term import Num, Op, Term, operands
 from exercises.arithmetic.spans import loosened, point
 from exercises.key.file import Record
 from exercises.paper.question import WorkedQuestion
+from exercises.working.allowance import possible
 from exercises.working.results import Calculation, Decision
 from exercises.working.routes import Book, routes
 from exercises.working.study import Study
 from exercises.writing.prompts import options, prompts
 from exercises.writing.typesetter import Typesetter
-
-# What each kind of statistic can be, whatever the data. A name may go on, as h_6 and SSR(x2|x1) do.
-_POSSIBLE = {
-    r"R2_adj|R2_pred|adjusted_r2": (None, 1),
-    r"r\d*|rho": (-1, 1),
-    r"R2|(partial_)?r2|h|tolerance\d*|Phi": (0, 1),
-    r"DW": (0, 4),
-    r"VIF\d*": (1, None),
-    r"SS(x\d*|y|[A-Z]+)|MS[A-Z]+|PRESS|s[xy]?|s2|se|sd|var|sigma2?|F\d*|D|df[A-Z]*|n|abs": (0, None),
-}
 
 
 def scheme(question: WorkedQuestion) -> Record:
@@ -52,7 +42,7 @@ def scheme(question: WorkedQuestion) -> Record:
 def _terms(item: Calculation | Decision) -> tuple[Term, ...]:
     if isinstance(item, Decision):
         return item.step.statistic, item.step.limit
-    return item.quantity, *item.routes, *(slip.formula for slip in item.slips)
+    return item.quantity, *item.routes, *item.rough, *(slip.formula for slip in item.slips)
 
 
 def _span(study: Study, operand: Term) -> float | list[float]:
@@ -81,9 +71,10 @@ def _calculation(item: Calculation, setter: Typesetter, upper_limits: set[Term])
         "formula": item.formula and item.field and setter.tex(item.formula),
         "unit": item.unit,
         "routes": list(map(_formula, item.routes)),
+        "rough": list(map(_formula, item.rough)),
         "slips": [{"id": slip.id, "cause": slip.cause, "formula": _formula(slip.formula)} for slip in item.slips],
         "implies": item.formula and _implied(name, item.formula, study.book),
-        "possible": _possible(item, study),
+        "possible": possible(study, item.quantity, item.formula),
         "unsigned": is_symmetric and item.quantity not in upper_limits,
     }
     return {key: value for key, value in step.items() if value}
@@ -98,20 +89,6 @@ def _implied(name: str, formula: Term, book: Book) -> dict[str, object]:
         for route in routes(operand, book)
         if list(map(name_of, operands(route))) == [name] and name_of(route) != name_of(operand)
     }
-
-
-@lru_cache(maxsize=4096)
-def _bounds(name: str) -> list[tuple[int | None, int | None]]:
-    return [bounds for pattern, bounds in _POSSIBLE.items() if re.fullmatch(rf"({pattern})([_(].*)?'*", name)]
-
-
-def _possible(item: Calculation, study: Study) -> tuple[int | None, int | None] | None:
-    name = name_of(item.quantity)
-    for least, most in _bounds(name):
-        if (least is None or least <= item.value) and (most is None or item.value <= most):
-            return least, most
-    is_positive = name in study.look_ups or (item.formula is not None and is_op(item.formula, "sqrt", "abs"))
-    return (0, None) if is_positive and item.value >= 0 else None
 
 
 def _decision(item: Decision, setter: Typesetter) -> Record:

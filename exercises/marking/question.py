@@ -121,6 +121,10 @@ class _Marker:
     def _outcomes(self, formulas: Iterable[object]) -> list[Held]:
         return outcomes(formulas, self.held, self.working)
 
+    def _possible(self, step: Record, values: Iterable[Held]) -> list[Held]:
+        possible = possible_values(step)
+        return [it if it.span.meets(possible) else it._replace(barred=True) for it in merged(values)]
+
     def _giving(self, values: Iterable[Held], number: float) -> list[Held]:
         """Those that may be written as this number."""
         return [it for it in values if _holds(accepted(it.span, self.final, self.working), number)]
@@ -135,16 +139,14 @@ class _Marker:
         return [value._replace(span=loosened(span, self.working)) for span in spans]
 
     def calculate(self, step: Record) -> Mark | None:
-        name, possible = step["name"], possible_values(step)
+        name = step["name"]
         earlier = self.held[name]  # a quantity that is asked for twice may be copied
         is_right = step.get("field") in self.right
         self.is_astray |= "field" in step and not is_right
         routes = () if is_right and not self.is_astray else step.get("routes", ())  # the key has worked those already
-        own = [
-            it if it.span.meets(possible) else it._replace(barred=True)
-            for it in merged(self._outcomes(routes) + earlier)
-        ]
-        mark, carried = self._judge(step, own) if "field" in step else (None, [])
+        own = self._possible(step, self._outcomes(routes) + earlier)
+        rough = self._possible(step, self._outcomes(step.get("rough", ()))) if routes else []
+        mark, carried = self._judge(step, own + rough) if "field" in step else (None, [])
         if carried:
             self.held[name] = merged(carried + [it for it in earlier if it.errors])
         else:

@@ -92,15 +92,18 @@ def work(
     while True:
         study = Study(sample, course, choices, ids, plan.given, plan.at, plan.from_scratch, withheld, mistaken or {})
         study.known |= {size.name: point(study[size]) for size in (k, p)}
-        sheet = Worksheet(study)
+        sheet, asked = Worksheet(study), list[set[str]]()
         with _explained(study, plan.where, f'given = "{plan.given}"'):
             sheet.run("", "", opening(study))
         for i, (part, options) in enumerate(plan.parts, 1):
             with _explained(study, f"{plan.where}, part {plan.number}.{i}", part.id):
-                worked = sheet.run(part.id, f"{plan.number}.{i}", _steps(study, plan, part, options))
-            if options.get("show_that"):
-                _restart_at(worked, plan, sheet.asked)
+                sheet.run(part.id, f"{plan.number}.{i}", _steps(study, plan, part, options))
+            asked.append(set(sheet.asked))
         if sheet.leaks <= withheld:
+            sheet.digits.settle(sheet.parts)
+            for worked, so_far, (_, options) in zip(sheet.parts[1:], asked, plan.parts, strict=True):
+                if options.get("show_that"):
+                    _restart_at(worked, plan, so_far)
             return WorkedQuestion(plan.number, study, sheet.parts[0], tuple(sheet.parts[1:]))
         withheld = study.withheld | sheet.leaks
 

@@ -73,6 +73,7 @@ def _unmarked(node: Any) -> Any:
 def _blocks(sheet: Worksheet, steps: Iterable[Step], setter: Typesetter) -> Iterator[doc.Block]:
     """The working alone: not what a sheet would ask, nor the small print for a marker."""
     worked = sheet.run("solve", "", (step for step in steps if not isinstance(step, OnSheet)))
+    sheet.digits.settle([worked])
     for block in part_blocks(worked, setter):
         inner = block.blocks if isinstance(block, doc.Answer) else ()
         yield from (_unmarked(it) for it in inner if not isinstance(it, doc.Note))

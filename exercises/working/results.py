@@ -29,6 +29,7 @@ class Calculation:
     formula: Term | None = None  # None where it is read off
     numbers: Filled | None = None
     routes: tuple[Term, ...] = ()  # every formula that earns full marks, the memo's first
+    rough: tuple[Term, ...] = ()  # right in form, but so spoilt by rounding that the range leaves them out
     slips: tuple[Slipped, ...] = ()
     unit: str = ""
     mistaken: bool = False  # the result is a student's wrong value
@@ -38,7 +39,8 @@ class Calculation:
 class Decision:
     step: Decide
     beyond: bool
-    comparison: Term  # as printed, with its numbers
+    statistic: Fraction  # without its sign in a two-sided test
+    limit: Fraction  # negative for a lower tail
     field: str
 
 

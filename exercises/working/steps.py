@@ -73,6 +73,7 @@ class Grid:
     caption: Cell = ""
     marks: int = 0
     tick: str = "A"
+    uniform: bool = False  # its values are all of one kind, and are given to the same decimals
 
 
 @dataclass(frozen=True)

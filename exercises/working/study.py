@@ -179,6 +179,10 @@ class Study:
             self._places[name] = max(self.course.rounding.places(value), (in_full and exact_decimals(value)) or 0)
         return self._places[name]
 
+    def print_to(self, decimals: Mapping[str, int]) -> None:
+        """From now on these are the `places` of the terms so named."""
+        self._places |= decimals
+
     def _register(self, named: Named, check: float, value: Fraction | None = None) -> Named:
         """Two things that a question calls by one name are told apart by a prime."""
         name = named.name

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from derive.term import Num
+from derive.term import Num, Term
 from exercises.arithmetic.rounding import exact_decimals, rounded
-from exercises.working.steps import Cell
+from exercises.working.steps import Cell, Value
 from exercises.working.study import Study
 
 MOST_ROWS = 40
+Place = tuple[int, int]  # a row and a column
 
 
 def column_cells(study: Study, values: Sequence[Fraction], decimals: int | None = None) -> list[Num]:
@@ -21,6 +22,30 @@ def column_cells(study: Study, values: Sequence[Fraction], decimals: int | None 
     if decimals is None:
         decimals = study.course.rounding.places(max(map(abs, values)))
     return [rounded(value, decimals, pad=True) for value in values]
+
+
+def columns_of(rows: Sequence[Sequence[Cell]], head: Sequence[Cell] = ()) -> dict[object, dict[Place, Value]]:
+    """The values under each heading. Columns that one quantity heads are one column, and go by that quantity."""
+    found: dict[object, dict[Place, Value]] = {}
+    for i, row in enumerate(rows):
+        for j, cell in enumerate(row):
+            if isinstance(cell, Value) and cell.leaving is None:
+                found.setdefault(head[j] if head and isinstance(head[j], Term) else j, {})[i, j] = cell
+    return found
+
+
+def common_decimals(column: Sequence[tuple[Fraction, int]]) -> int:
+    """The most that any value is printed to, and more if the last is their total and would not seem to be."""
+    least = max(len(rounded(value, decimals).text.partition(".")[2]) for value, decimals in column)
+    *parts, total = (value for value, _ in column)
+    if len(parts) < 2 or sum(parts) != total:
+        return least
+    adding_up = (
+        decimals
+        for decimals in range(least, least + 4)
+        if sum(rounded(part, decimals).value for part in parts) == rounded(total, decimals).value
+    )
+    return next(adding_up, least)
 
 
 def excerpt(rows: Sequence[Sequence[Cell]]) -> Sequence[Sequence[Cell]]:

@@ -1,22 +1,36 @@
 """Works through a question's steps as its student would, from what the sheet has told them so far."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from fractions import Fraction
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import isfinite
 
-from derive.printing import Filled, name_of
-from derive.term import Abs, Ge, Gt, Le, Lt, Num, Op, Symbol, Term, is_op, op, operands
-from exercises.arithmetic.calculator import put_in
-from exercises.arithmetic.rounding import rounded
+from derive.printing import name_of
+from derive.term import Abs, Num, Symbol, Term, is_op, operands
+from exercises.arithmetic.rounding import Rounding, rounded
 from exercises.arithmetic.spans import Span, hull, loosened, point
 from exercises.errors import InputError
 from exercises.working import routes
-from exercises.working.allowance import allowed, held, open_routes, telling_slips
+from exercises.working.allowance import allowed, held, open_routes, right_range, rough_routes, telling_slips
+from exercises.working.digits import Digits, given_decimals
 from exercises.working.results import Calculation, Decision, WorkedPart
-from exercises.working.steps import Decide, OnSheet, State, Step, Totals, Use, Work, values_in
+from exercises.working.steps import (
+    Decide,
+    Exhibit,
+    Grid,
+    OnSheet,
+    Printout,
+    State,
+    Step,
+    Totals,
+    Use,
+    Value,
+    Work,
+    values_in,
+)
 from exercises.working.study import Study
+from exercises.working.tabulation import columns_of
 from exercises.working.working_table import working_table
 
 CLEAR = 0.04  # how far from its limit, in proportion, a statistic must be for no rounding to change the verdict
@@ -32,6 +46,10 @@ class Worksheet:
     earned: set[str] = field(default_factory=set)  # worked for a mark
     handed_over: dict[str, set[str]] = field(default_factory=dict)  # each given, with the answers it would give away
     under_way: list[str] = field(default_factory=list)
+
+    @cached_property
+    def digits(self) -> Digits:
+        return Digits(self.study)
 
     @property
     def leaks(self) -> set[str]:
@@ -59,19 +77,27 @@ class Worksheet:
         return part
 
     def show(self, step: OnSheet) -> None:
+        study, beside = self.study, dict[Term, Sequence[Value]]()
+        for of_one_kind, values in _columns(step.exhibit):
+            if column := [it for it in values if not study.hides(it.term)]:
+                self.digits.columns.append(column)
+                beside |= {it.term: column for it in column if of_one_kind}
         for value in values_in(step.exhibit):
             if isinstance(value.term, Symbol) or value.leaving is not None or is_op(value.term, "matrix", "sum"):
                 for operand in operands(value.term):
-                    if operand not in (value.leaving or ()) and not self.study.hides(operand):
-                        self.give(operand, {name_of(operand)}, value.decimals)
+                    if operand not in (value.leaving or ()) and not study.hides(operand):
+                        decimals = given_decimals(study, operand, beside.get(operand, ()))
+                        self.give(operand, {name_of(operand)}, max(decimals, value.decimals or 0))
             else:
-                self.study.places(value.term)  # now, while data on which it is undefined can still be refused
+                study.places(value.term)  # now, while data on which it is undefined can still be refused
         self.parts[-1].items.append(step)
 
-    def give(self, operand: Term, gives_away: set[str], decimals: int | None = None) -> None:
+    def give(self, operand: Term, gives_away: set[str], decimals: int) -> None:
         study, name = self.study, name_of(operand)
-        study.decimals.setdefault(name, max(study.places(operand), decimals or 0))
         study.known[name] = held(study, operand)
+        if study.decimals.setdefault(name, decimals) < study.places(operand):
+            printed = loosened(point(study[operand]), Rounding(study.decimals[name], 0))
+            study.known[name] = hull([study.known[name], printed])
         self.handed_over[name] = gives_away
         if name in self.earned:  # a step on the way in an earlier part, which the sheet would now print
             self.asked.add(name)
@@ -125,7 +151,8 @@ class Worksheet:
                 assert isinstance(operand, Symbol)
                 self.work(Work(operand, 1, field=operand.name, unless_known=True))
             else:
-                self.give(operand, routes.sources(operand, study.book) - study.known.keys() | {name_of(operand)})
+                sources = routes.sources(operand, study.book) - study.known.keys() | {name_of(operand)}
+                self.give(operand, sources, given_decimals(study, operand))
                 self.parts[-1].givens.append(operand)
 
     def is_near(self, plan: routes.Plan | None) -> bool:
@@ -140,20 +167,19 @@ class Worksheet:
     def calculate(self, step: Work, formula: Term) -> None:
         study, quantity, name = self.study, step.quantity, name_of(step.quantity)
         value = study.by_route(quantity, formula)
-        usual = {operand: (study[operand], study.places(operand)) for operand in operands(formula)}
-        line = put_in(formula, value, study.places(quantity), usual)
-        for operand, decimals in zip(map(name_of, usual), line.decimals, strict=True):
-            if operand in study.decimals:
-                study.decimals[operand] = max(decimals, study.decimals[operand])
-        spans = open_routes(study, [formula, *step.also, *routes.routes(quantity, study.book)], name)
+        self.digits.expect(self.parts[-1], formula, value)
+        spans = open_routes(study, quantity, [formula, *step.also, *routes.routes(quantity, study.book)])
+        rough = rough_routes(spans, value)
+        spans = {route: span for route, span in spans.items() if route not in rough}
         if not isfinite((span := hull(spans.values())).high - span.low):
             study.require(False, "a divisor is too near zero")
             span = point(value)  # the usual rounding gets nowhere on these data, so only full precision is right
-        follows = not self.worked.isdisjoint(map(name_of, usual))
+        follows = not self.worked.isdisjoint(map(name_of, operands(formula)))
         ticks = ("M",) * (step.marks - 1) + ("CA" if follows else "A",) * min(step.marks, 1)
         study.known[name] = loosened(span, study.course.rounding)
         self.worked.add(name)
-        self.answer(step, line.result, ticks, step.field or name, formula, line.numbers, tuple(spans))
+        result = rounded(value, study.places(quantity))
+        self.answer(step, result, ticks, step.field or name, formula, tuple(spans), rough)
 
     def state(self, step: State) -> None:
         study, name = self.study, name_of(step.quantity)
@@ -173,8 +199,8 @@ class Worksheet:
         ticks: tuple[str, ...],
         label: str,
         formula: Term | None = None,
-        numbers: Filled | None = None,
         ways: tuple[Term, ...] = (),
+        rough: tuple[Term, ...] = (),
     ) -> None:
         """Enter a result that is now known, with its range and slips. A student's wrong value takes its place."""
         study, quantity, name, field = self.study, step.quantity, name_of(step.quantity), self.field(label, step.marks)
@@ -184,27 +210,13 @@ class Worksheet:
         value = study[quantity]
         if not value and max(map(abs, study.known[name])) < 1e-9:
             study.known[name] = point(0)  # what is left of it is floating point's own error
-        right = hull([allowed(study, study.known[name]), point(value)])
+        right = right_range(study, quantity, formula)
         if ticks and formula:
             self.earned.add(name)
         can_slip = ticks and (formula or name in study.look_ups)
         slips = telling_slips(study, quantity, formula or quantity, right, self.is_in_reach) if can_slip else ()
-        self.parts[-1].items.append(
-            Calculation(
-                quantity,
-                value,
-                result,
-                right,
-                ticks,
-                field,
-                formula,
-                numbers,
-                ways,
-                slips,
-                step.unit,
-                wrong is not None,
-            )
-        )
+        found = Calculation(quantity, value, result, right, ticks, field, formula, None, ways, rough, slips, step.unit)
+        self.parts[-1].items.append(found if wrong is None else replace(found, mistaken=True))
 
     def add_up(self, sums: Sequence[Term], marks: int) -> None:
         if not sums:
@@ -224,15 +236,7 @@ class Worksheet:
         ours, theirs = (allowed(study, held(study, side)) for side in (statistic, step.limit))
         apart = not ours.meets(Span(-theirs.high, -theirs.low) if step.tail == "lower" else theirs)
         study.require(apart and abs(value - limit) > CLEAR * abs(limit), "a verdict is too near its limit")
-        relation = (Lt if beyond else Ge) if step.tail == "lower" else Gt if beyond else Le
-        ours_printed, theirs_printed = _told_apart(value, limit, study.course.rounding.places(value))
-        if name_of(step.limit) in study.look_ups and study.course.tables:
-            theirs_printed = rounded(limit, study.places(step.limit), pad=True)  # as the table has it
-        numbers = relation(ours_printed, theirs_printed)
-        if value != limit and not beyond:
-            numbers = op(numbers.op[0], *numbers.args)
-        comparison = Op("=", (statistic, numbers))
-        self.parts[-1].items.append(Decision(step, beyond, comparison, self.field(step.field, step.marks)))
+        self.parts[-1].items.append(Decision(step, beyond, value, limit, self.field(step.field, step.marks)))
 
     def field(self, name: str, marks: int) -> str:
         """The answer table's column, as in 1.2.b1."""
@@ -247,8 +251,13 @@ class Worksheet:
         return label
 
 
-def _told_apart(a: Fraction, b: Fraction, places: int) -> tuple[Num, Num]:
-    """Both rounded, with digits enough that the printed comparison is true."""
-    while a != b and rounded(a, places) == rounded(b, places) and places < 40:
-        places += 1
-    return rounded(a, places), rounded(b, places)
+def _columns(exhibit: Exhibit) -> Iterator[tuple[bool, Iterable[Value]]]:
+    """The values that it prints to common decimals, and whether they are of one kind."""
+    if isinstance(exhibit, Grid) and exhibit.uniform:
+        yield True, values_in(exhibit.rows)
+    elif isinstance(exhibit, Grid):
+        for heading, column in columns_of([*exhibit.rows, exhibit.foot], exhibit.head).items():
+            yield isinstance(heading, Term), column.values()
+    elif isinstance(exhibit, Printout):
+        tables = (section for section in exhibit.sections if isinstance(section, list))
+        yield from ((False, column.values()) for table in tables for column in columns_of(table).values())

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from itertools import groupby
 
 from derive.printing import name_of
-from derive.term import Num
+from derive.term import Abs, Num, Op, Term, op
+from exercises.arithmetic.rounding import rounded
 from exercises.working.results import Calculation, Decision, Item, WorkedPart
 from exercises.working.steps import Cell, Draw, Exhibit, Formulas, Grid, Items, OnSheet, Printout, Value, Words
+from exercises.working.study import Study
 from exercises.writing.prose import listed
 from exercises.writing.typesetter import Typesetter
 from exercises.writing.wording import unit_of
@@ -37,8 +40,9 @@ def _elsewhere(part: WorkedPart, setter: Typesetter, lettered: int) -> Rich:
             letters.setdefault(number, []).append((letter,))
     if not part.number and [number.partition(".")[2] for number in letters] == ["1"]:
         return ()  # the very next line asks for them all
+    count = sum(map(len, letters.values()))
     clauses = [(*listed(group), f" in {number}") for number, group in sorted(letters.items())]
-    return ("You find ", *listed(clauses), ". ") if clauses else ()
+    return ("You will find entr" + ("y " if count == 1 else "ies "), *listed(clauses), ". ") if clauses else ()
 
 
 def _givens(part: WorkedPart, setter: Typesetter) -> Rich:
@@ -49,7 +53,7 @@ def _givens(part: WorkedPart, setter: Typesetter) -> Rich:
 def _restart(part: WorkedPart, setter: Typesetter) -> Rich:
     if (shown := part.show_that) is None:
         return ()
-    return ("In doing so, show that ", Math(f"{setter.tex(shown.quantity)} = {setter.tex(shown.result)}"), ".")
+    return ("Your working must show that ", Math(f"{setter.tex(shown.quantity)} = {setter.tex(shown.result)}"), ".")
 
 
 def _answer(item: Item, setter: Typesetter) -> Iterator[Block]:
@@ -118,15 +122,17 @@ def _chain(step: Calculation, setter: Typesetter) -> doc.Chain:
     stages = [setter.tex(stage) for stage in (step.formula, step.numbers) if stage is not None]
     working = "".join(f"= {stage} " for stage in dict.fromkeys(stages) if stage not in (left, result))
     unit: Rich = (_unit(step, setter),) if step.unit else ()
-    reason: Rich = (blank,) if (blank := setter.blanks.get(name_of(step.quantity))) else ()
+    if (blank := setter.blanks.get(name_of(step.quantity))) and blank not in setter.filled_in:
+        setter.filled_in.add(blank)
+        left = rf"\text{{{blank}}}\ \ {left}"
     if step.mistaken:
         wrong = Math(setter.as_math(step.value))
         lines = [doc.Line(Math(f"{working}= {result}"), unit, ("go on from ", wrong), step.ticks[:-1])]
     elif len(step.ticks) > 1 and working:
-        lines = [doc.Line(Math(working.rstrip()), (), reason, step.ticks[:-1])]
+        lines = [doc.Line(Math(working.rstrip()), (), (), step.ticks[:-1])]
         lines.append(doc.Line(Math(f"= {result}"), unit, (), step.ticks[-1:]))
     else:
-        lines = [doc.Line(Math(f"{working}= {result}"), unit, reason, step.ticks)]
+        lines = [doc.Line(Math(f"{working}= {result}"), unit, (), step.ticks)]
     return doc.Chain(Math(left), tuple(lines))
 
 
@@ -151,4 +157,23 @@ def _guidance(step: Calculation, setter: Typesetter) -> Rich:
 def _decision(decision: Decision, setter: Typesetter) -> Block:
     step = decision.step
     verdict = setter.as_text(step.beyond if decision.beyond else step.within)
-    return doc.Paragraph((Math(setter.tex(decision.comparison)), ", so ", *verdict), ("CA",) * step.marks)
+    comparison = Math(setter.tex(_comparison(decision, setter.study)))
+    return doc.Paragraph((comparison, ", so ", *verdict), ("CA",) * step.marks)
+
+
+def _comparison(decision: Decision, study: Study) -> Term:
+    """Both sides rounded, with digits enough that what is printed is true."""
+    step, value, limit = decision.step, decision.statistic, decision.limit
+    ours, theirs = study.places(step.statistic), study.places(step.limit)
+    while value != limit and max(ours, theirs) < 40 and not _keeps_order(value, limit, ours, theirs):
+        ours, theirs = ours + 1, theirs + 1
+    is_tabled = name_of(step.limit) in study.look_ups and study.course.tables
+    sign = "<" if value < limit else ">" if value > limit else ">=" if step.tail == "lower" else "<="
+    numbers = op(
+        sign, rounded(value, ours), rounded(limit, study.places(step.limit) if is_tabled else theirs, is_tabled)
+    )
+    return Op("=", (Abs(step.statistic) if step.tail == "two" else step.statistic, numbers))
+
+
+def _keeps_order(a: Fraction, b: Fraction, a_places: int, b_places: int) -> bool:
+    return (rounded(a, a_places).value - rounded(b, b_places).value) * (a - b) > 0

@@ -14,6 +14,7 @@ from exercises.story import Variable
 from exercises.working.sample import letter
 from exercises.working.steps import Cell, Value, Words
 from exercises.working.study import Study
+from exercises.working.tabulation import columns_of, common_decimals
 from exercises.writing.prose import BOOK, compose, listed
 from render.document import Math, Rich
 
@@ -29,6 +30,7 @@ class Typesetter:
     study: Study
     on_sheet: bool = False
     blanks: dict[str, str] = field(default_factory=dict)  # the letter that stands in for each hidden value
+    filled_in: set[str] = field(default_factory=set)  # the blanks that the memo has answered
     found_in: dict[str, str] = field(default_factory=dict)  # the number of the part that first works each out
 
     @cached_property
@@ -94,15 +96,13 @@ class Typesetter:
         count = len(self.blanks)
         return self.blanks.setdefault(name_of(value.term), f"({ascii_lowercase[count % 26] * (count // 26 + 1)})")
 
-    def number(self, value: Value, decimals: int | None = None) -> Num:
+    def decimals(self, value: Value) -> int:
         """A given is printed with all the digits that any line of the memo needed of it."""
-        study = self.study
-        if decimals is not None:
-            return rounded(study[value.term], decimals, pad=True)
-        needed = study.decimals.get(name_of(value.term)) if self.on_sheet else None
-        return rounded(
-            study[value.term], needed or (study.places(value.term) if value.decimals is None else value.decimals)
-        )
+        needed = self.study.decimals.get(name_of(value.term)) if self.on_sheet else None
+        return needed or (self.study.places(value.term) if value.decimals is None else value.decimals)
+
+    def number(self, value: Value) -> Num:
+        return rounded(self.study[value.term], self.decimals(value))
 
     def filled(self, value: Value) -> Term:
         if value.leaving is None and not is_op(value.term, "matrix"):
@@ -117,20 +117,13 @@ class Typesetter:
     def columns(self, rows: Sequence[Sequence[Cell]], head: Sequence[Cell] = ()) -> list[list[Cell]]:
         """The rows with all values under one heading to the same decimals, so that their points line up."""
         table = [list(row) for row in rows]
-        groups: dict[object, list[tuple[int, int, Value]]] = {}
-        for i, row in enumerate(table):
-            for j, cell in enumerate(row):
-                if isinstance(cell, Value) and not self.is_not_a_number(cell):
-                    groups.setdefault(head[j] if head and isinstance(head[j], Term) else j, []).append((i, j, cell))
-        for group in groups.values():
-            numbers = [self.number(value) for _, _, value in group]
-            decimals = [len(number.text.partition(".")[2]) for number in numbers]
-            for (i, j, value), number, own in zip(group, numbers, decimals, strict=True):
-                table[i][j] = number if own == max(decimals) else self.number(value, max(decimals))
+        for column in columns_of(table, head).values():
+            shown = {at: it for at, it in column.items() if not (self.on_sheet and self.study.hides(it.term))}
+            numbers = [(self.study[value.term], self.decimals(value)) for value in shown.values()]
+            decimals = common_decimals(numbers) if numbers else 0
+            for (i, j), (value, _) in zip(shown, numbers, strict=True):
+                table[i][j] = rounded(value, decimals, pad=True)
         return table
-
-    def is_not_a_number(self, value: Value) -> bool:
-        return value.leaving is not None or (self.on_sheet and self.study.hides(value.term))
 
 
 def with_space(unit: str) -> str:

@@ -64,15 +64,15 @@ def test_operands_get_the_digits_that_their_line_needs():
     for _ in range(300):
         values = {it: Fraction(dice.randint(1, 10**6), dice.randint(1, 9999)) for it in (a, b, c)}
         value = values[a] - values[b] * values[c]
-        line = put_in(a - b * c, value, 4, {it: (values[it], 4) for it in values})
+        line = put_in(a - b * c, value, [4], {it: (values[it], 4) for it in values})
         assert reproduces({"calculator": plain(line.numbers), "printed": line.result.text})
         exact = Decimal(value.numerator) / Decimal(value.denominator)
         assert Decimal(line.result.text) == exact.quantize(Decimal("0.0001"), ROUND_HALF_UP)
 
 
 def test_a_halfway_result_that_no_rounding_reaches_is_printed_in_full():
-    assert put_in(a * 3, Fraction(1, 160), 4, {a: (Fraction(1, 480), 5)}).result.text == "0.00625"
-    assert put_in(sqrt(a), Fraction(1, 8), 2, {a: (Fraction(1, 64), 6)}).result.text == "0.13"
+    assert put_in(a * 3, Fraction(1, 160), [4], {a: (Fraction(1, 480), 5)}).result.text == "0.00625"
+    assert put_in(sqrt(a), Fraction(1, 8), [2], {a: (Fraction(1, 64), 6)}).result.text == "0.13"
 
 
 @pytest.fixture
