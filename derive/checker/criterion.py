@@ -36,7 +36,8 @@ def _variables(*terms: Term) -> set[str]:
 
 def solving(link: Op, ground: Ground) -> Outcome:
     """The coefficients are the unknowns, with hats or without. A variance that is solved for is put in its place."""
-    relation = rewritten_relation(link, freed)
+    relation, parameters = rewritten_relation(link, freed), set(PARAMETER_OF.values())
+    ground = replace(ground, assumed=tuple(it for it in ground.assumed if parameters.isdisjoint(letters(it))))
     by_variance = [premise for premise in ground.stationary if "sigma" in _variables(premise)]
     for best in (simple.Q / n, matrix.Q / n, simple.SSE / n) if by_variance and "sigma" in names_in(link) else ():
         if question(Eq(sigma**2, best), ground, by_variance).is_proved():

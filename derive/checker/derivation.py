@@ -121,5 +121,7 @@ def check(
     report = Report(tuple(lines))
     if proof:
         status, note = progress(proof, chains)
+        if status == "reached" and report.first_wrong:
+            note = f"The true lines give the result, but line {report.first_wrong} is wrong."
         report = replace(report, goal=status, goal_note=sentence(note, notation))
     return replace(report, next_step=sentence(_hint(report, proof, chains), notation)) if hint else report

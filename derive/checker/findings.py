@@ -18,7 +18,7 @@ from derive.decide import Verdict
 from derive.proof import Proof, Prose, say
 from derive.reader import Reading, Statement
 from derive.structure import MOMENTS, ShapeError, Undecided, pairs, shape_of, subterms
-from derive.term import Eq, Op, Quantity, is_op
+from derive.term import Eq, Op, Quantity, is_op, op
 from derive.verify import check_step
 
 TEACHING_SECONDS = 0.4
@@ -76,6 +76,17 @@ def _by_the_book(outcome: Outcome, goal: Proof, ground: Ground) -> Outcome:
     return replace(outcome, verdict=Verdict("proved", provisos=checked.conditions), note="")
 
 
+def _by_a_chain(outcome: Outcome, state: State) -> Outcome:
+    """An inequality may be plain once its left side is written as a line above has it."""
+    link = outcome.link
+    for shown in state.recent if link.op in ("<=", ">=") else ():
+        if shown.is_sound and set(shown.relations) == {"="} and shown.sides[0] == link.args[0]:
+            other = judge(op(link.op, shown.sides[-1], link.args[1]), shown.sides, state.ground)
+            if other.verdict.status == "proved":
+                return other
+    return outcome
+
+
 def _outcomes(reading: Reading, statement: Statement, state: State) -> Iterator[Outcome]:
     """Up to the first link that is wrong."""
     above = state.recent[-1].sides[:-1] if statement.continues and state.recent else ()
@@ -86,7 +97,8 @@ def _outcomes(reading: Reading, statement: Statement, state: State) -> Iterator[
         )
         is_usual = not (state.ground.may_lack_intercept or doubt(outcome, state.ground))
         is_open = outcome.verdict.status == "undecided" and is_usual
-        yield _by_the_book(outcome, state.goal, state.ground) if is_open and state.goal else outcome
+        outcome = _by_the_book(outcome, state.goal, state.ground) if is_open and state.goal else outcome
+        yield _by_a_chain(outcome, state) if is_open and outcome.verdict == UNDECIDED else outcome
         if outcome.verdict.status == "refuted":
             return
 
@@ -162,7 +174,7 @@ def _right(statement: Statement, outcomes: Sequence[Outcome], shown: Shown, stat
     if (
         basis == "identity"
         and state.ground.assumed
-        and not question(outcome.link, replace(state.ground, assumed=())).is_proved()
+        and not all(question(it.link, replace(state.ground, assumed=())).is_proved() for it in outcomes)
     ):
         basis = "premises"
         shown = replace(shown, is_sound=shown.is_sound and all(map(has_free_letters, state.ground.assumed)))

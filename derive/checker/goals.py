@@ -8,17 +8,17 @@ from functools import lru_cache, partial
 from itertools import combinations, pairwise
 
 from derive.checker.likeness import FORM, NAMES, VALUE, addends, atoms, fingerprint, is_multiple
-from derive.checker.padding import borrowed, is_idle, is_solved_form, unpadded
+from derive.checker.padding import borrowed, is_idle, is_solved_form, plainly
 from derive.checker.questions import Ground, question
 from derive.checker.report import Progress
 from derive.checker.state import Shown, State
-from derive.checker.variants import ORIGIN, fitted, rewritten, rewritten_relation
+from derive.checker.variants import ORIGIN, fitted, names_in, rewritten, rewritten_relation
 from derive.formulas import simple
 from derive.formulas.simple import SSx, SSxy, SSy, x, xbar, y, ybar
 from derive.proof import Proof, Prose, Witness, say
 from derive.reader import is_free
 from derive.structure import letters, pairs, rows_of, subterms
-from derive.term import Num, Op, Quantity, Symbol, Term, is_op, op, substitute
+from derive.term import Abs, Num, Op, Quantity, Symbol, Term, is_op, op, substitute
 
 _FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _STATED = "You state {} without the steps that lead to it. Show the working."
@@ -114,7 +114,7 @@ def _is_shown(claim: Op, chains: Sequence[Shown]) -> bool:
 
 def _restates(side: Term, ends: Sequence[Term], strictly: bool) -> bool:
     match side:
-        case Num() | Op("partial", (Symbol(), _)):
+        case Num() | Op("neg", (Num(),)) | Op("partial", (Symbol(), _)):
             return True
     if not strictly:
         spelt = [*ends, *(end.definition for end in ends if isinstance(end, Quantity))]
@@ -126,18 +126,31 @@ def _restates(side: Term, ends: Sequence[Term], strictly: bool) -> bool:
     )
 
 
+def _bears_on(link: Op, claims: Sequence[Op]) -> bool:
+    """On the way to a bound, a line must be about what is bounded, or itself compare two quantities."""
+    if not any(claim.op in _FLIPPED for claim in claims):
+        return True
+    compares = link.op in _FLIPPED and not any(isinstance(side, Num) for side in link.args)
+    return compares or not names_in(link).isdisjoint(names_in(*claims))
+
+
 def _working(proof: Proof, claims: Sequence[Op], links: Sequence[Op], strictly: bool, by_equations: bool) -> list[Term]:
     """The expressions on the way that are neither end in disguise, with those of the lemmas that they use."""
     ends = [side for claim in claims for side in claim.args]
 
     def is_work(side: Term) -> bool:
-        is_end = any(_restates(each, ends, strictly) for each in (side, unpadded(side)))
-        return not (is_end or is_idle(unpadded(side), claims) or atoms(side) & borrowed(proof))
+        bare = plainly(side, claims)
+        is_end = any(_restates(each, ends, strictly) for each in (side, bare))
+        return not (is_end or is_idle(bare, claims) or atoms(side) & borrowed(proof))
 
     steps = [link for link in links if not any(says(link, claim) for claim in claims) or not strictly]
     path = [side for side in _component(ends, steps) if is_work(side)]
     used = {atom for side in path for atom in atoms(side)}
-    lemmas = [link for link in steps if by_equations or any(atoms(side) & used for side in link.args)]
+    lemmas = [
+        link
+        for link in steps
+        if (by_equations and _bears_on(link, claims)) or any(atoms(side) & used for side in link.args)
+    ]
     extra = (next(filter(is_work, link.args), None) for link in lemmas)
     return list({fingerprint(side, FORM): side for side in (*path, *filter(None, extra))}.values())
 
@@ -160,6 +173,8 @@ class Target:
 def _forms(claim: Op) -> Iterator[Op]:
     """A result that is not about the corrected sums may be left with their shortcuts in it."""
     yield claim
+    if len(claim.args) == 3 and fingerprint(claim.args[0] + claim.args[2], NAMES) == 0:
+        yield op(claim.op, Abs(claim.args[1]), claim.args[2])
     for shortcuts in () if claim.args[0] in (SSx, SSy, SSxy, simple.r) else _SHORTCUTS:
         formulas = {equation.args[0]: equation.args[1] for equation in shortcuts}
         yield op(claim.op, *(substitute(side, formulas) for side in claim.args))

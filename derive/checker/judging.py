@@ -6,17 +6,17 @@ from dataclasses import replace
 from derive.checker.criterion import as_criterion, as_solved, judge_derivative
 from derive.checker.laws import judge_law
 from derive.checker.premises import UNSURE_OF_INTERCEPT, doubt
-from derive.checker.questions import PROVED, UNDECIDED, Ground, Outcome, ask, question
+from derive.checker.questions import PROVED, UNDECIDED, ZERO, Ground, Outcome, ask, question
 from derive.checker.variants import ORIGIN, has_op, names_in
 from derive.decide import Verdict
 from derive.formulas.multiple import C, X, p
-from derive.formulas.simple import n
+from derive.formulas.simple import SSx, n, xbar, ybar, yhat
 from derive.models import GENERAL
 from derive.one_predictor import ONE_PREDICTOR
 from derive.proof import say
 from derive.reader import OWN, is_free
-from derive.structure import is_random, letters, subterms
-from derive.term import Eq, Num, Op, Symbol, Term, op, tr
+from derive.structure import letters, subterms
+from derive.term import Abs, Eq, Le, Num, Op, Symbol, Term, op, tr
 
 LARGEST_COUNT = 12  # a larger number, or a decimal, has been worked out from data
 _GENERIC = {OWN + letter for letter in "abcdkuvwzABDUVWXZ"}  # the letters by which a student may mean "anything"
@@ -64,10 +64,27 @@ def _zero_divisor(link: Op, ground: Ground) -> Term | None:
     return next((divisor for divisor in divisors if question(Eq(divisor, 0), ground).is_proved()), None)
 
 
-def _is_numerical(link: Op) -> bool:
-    numbers = [part for part in subterms(link.args[1]) if isinstance(part, Num)]
-    is_large = any(number.text or number.value > LARGEST_COUNT for number in numbers)
-    return is_large and is_random(link.args[0]) and not letters(link.args[1])
+def _numerical(link: Op) -> str:
+    """What to say of a line that seems to have been worked out from particular data."""
+    left, right = link.args[0], link.args[-1]
+    numbers = [part for part in subterms(link) if isinstance(part, Num)]
+    decimals = [number for number in numbers if number.text]
+    if not letters(link):
+        places = len(right.text.partition(".")[2]) if isinstance(right, Num) else 0
+        is_rounded = places and not ask(Le(Abs(left - right) * 2 * 10**places, 1), Ground()).verdict.counterexample
+        return "This is right to the digits shown, but I accept only exact steps." if is_rounded else ""
+    is_large = bool(decimals) or any(number.value > LARGEST_COUNT for number in numbers)
+    is_value = not letters(right) and (is_large or (left in (n, xbar, ybar, SSx) and right != ZERO))
+    is_line = left == yhat and bool(decimals) and names_in(right) <= {"x"}
+    return "This seems to be about particular data. I check only what holds for all data." * (is_value or is_line)
+
+
+def _is_condition(link: Op, outcome: Outcome, ground: Ground) -> bool:
+    """n > 2 says which data are meant."""
+    left, right = link.args[0], link.args[-1]
+    is_size = left == n and link.op in (">", ">=") and names_in(right) <= {"p", "k", OWN + "p", OWN + "k"}
+    is_size = is_size and all(it.value < 5 for it in subterms(right) if isinstance(it, Num))
+    return not (ground.each or ground.wording.concludes) and (is_size or link in outcome.question.model.conditions)
 
 
 def _holds_for_one_predictor(outcome: Outcome, ground: Ground) -> bool:
@@ -82,10 +99,14 @@ def _fairly(link: Op, chain: Sequence[Term], ground: Ground) -> Outcome:
     undecided = replace(outcome, verdict=UNDECIDED)
     if outcome.verdict.status == "proved" or outcome.note:
         return outcome
-    if not ground.each and link.op != "=" and (link in outcome.question.model.conditions or link.args[0] == n):
-        return replace(outcome, verdict=PROVED, basis="premise")  # n > 2 says which data are meant
-    if not ground.each and _is_numerical(link):
-        return replace(undecided, note="This seems to be about particular data. I check only what holds for all data.")
+    if _is_condition(link, outcome, ground):
+        return replace(outcome, verdict=PROVED, basis="premise")
+    if not ground.each and link.op == "=" and (note := _numerical(link)):
+        return replace(undecided, note=note)
+    if link.op == "!=" and outcome.verdict.counterexample and not question(Eq(*link.args), ground).is_proved():
+        return replace(undecided, note="The two sides are equal for some data, though not for all.")
+    if ground.null and not ground.assumed and question(link, replace(ground, assumed=ground.null)).is_proved():
+        return replace(undecided, note="This holds only if H0 is true. Put “under H0” before it.")
     if stranger := next(_strangers(link, ground), None):
         return replace(undecided, note=say(_UNDEFINED, stranger))
     if outcome.verdict.misfit and link.op not in ("=", "!=") and not ask(Eq(*link.args), ground).verdict.misfit:
@@ -100,7 +121,7 @@ def _fairly(link: Op, chain: Sequence[Term], ground: Ground) -> Outcome:
 def judge(link: Op, chain: Sequence[Term], ground: Ground) -> Outcome:
     """`chain` is every side of the chain that the link stands in."""
     outcome = _fairly(link, chain, ground)
-    if ground.every_pair and outcome.verdict.status == "proved":
+    if ground.wording.every_pair and outcome.verdict.status == "proved":
         outcome = _fairly(link, chain, replace(ground, rows=(("j", "i"),)))
     note = doubt(outcome, ground)
     if ground.may_lack_intercept and not note:

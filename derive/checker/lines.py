@@ -10,12 +10,13 @@ from derive.checker.findings import WORST_FIRST, Finding, finding_of
 from derive.checker.goals import for_goal
 from derive.checker.judging import judge
 from derive.checker.passages import Passage
-from derive.checker.premises import WITHOUT_INTERCEPT, states_model, told, unread
+from derive.checker.premises import WITHOUT_INTERCEPT, states_model
 from derive.checker.questions import Ground
 from derive.checker.report import Formula, Line, formula, sentence
 from derive.checker.slips import slip_in_words
 from derive.checker.state import REMEMBERED, Shown, State, differentiating, has_free_letters, is_supposed, supposing
 from derive.checker.variants import ORIGIN, names_in
+from derive.checker.words import lasting, states_hypothesis, told, unread, wording_of
 from derive.notation import Notation
 from derive.one_predictor import ONE_PREDICTOR
 from derive.printing import LATEX, UNICODE
@@ -24,10 +25,6 @@ from derive.reader import Reading, Statement, Unreadable, read
 from derive.structure import letters
 
 SECONDS = 1.3  # of processor time for one line, after which it is undecided
-_EVERY_PAIR = re.compile(
-    r"(?:all|every|any|each|∀)[\s}$\\,]*(?:pairs? )?\(?i\W{0,9}(?:and\W{0,9})?(?:(?:all|every|any) )?j\b"
-)
-_APART = re.compile(r"≠|[!/]=|<|\\ne|\\not|distinct|differ")
 _UNUSUAL = "This is not so in the usual model. If you mean to change the model, begin it with “assume”."
 _CASES = "I cannot judge a choice of cases. Give each a line, with “if” before its condition."
 _CONDITIONAL = "This is wrong if {} is a claim, but may be right if it is a condition. Put “if” before a condition."
@@ -95,6 +92,8 @@ def _taking(statement: Statement, number: int, state: State) -> tuple[Finding, S
         if statement.role == "premise" and "eps" in names_in(reading.sides[0]):
             finding = Finding(statement, "undecided", replace(finding.shown, wrong_from=None), (_UNUSUAL,))
         ground = replace(ground, is_altered=ground.is_altered or finding.verdict == "undecided")
+    if finding.basis == "premise" and not is_supposed(statement) and reading.relations[0] in ("<", ">", ">="):
+        ground = supposing(statement, ground)  # a condition such as SSE > 0
     if finding.basis == "definition":
         ground = replace(ground, declared=ground.declared | names_in(*letters(reading.sides[0])))
     if finding.basis and finding.outcome and finding.outcome.question.model is ONE_PREDICTOR:
@@ -132,7 +131,9 @@ def _with_slip_in_words(line: Line | None, passage: Passage) -> Line | None:
 def _judged(
     passage: Passage, statements: Sequence[Statement], state: State
 ) -> tuple[Line | None, tuple[Shown, ...], State]:
-    conditions, lasting, findings, notation = _conditions(statements), state.ground, [], state.setting.notation
+    inherited = state.recent[-1].conditions if statements and statements[0].continues and state.recent else ()
+    conditions, before, findings = [*inherited, *_conditions(statements)], state.ground, []
+    notation = state.setting.notation
     afterthoughts = [each for each in statements[1:] if each.role == "assumption" and statements[0].role == "claim"]
     for premise in (*conditions, *afterthoughts):
         state = replace(state, ground=supposing(premise, state.ground))
@@ -142,8 +143,22 @@ def _judged(
     asides = [sentence(note, notation) for note in _false_reasons(statements, state.ground)]
     line = _line(passage, findings, conditions, notation) if findings else None
     line = line and replace(line, notes=(*line.notes, *asides), lucky=line.lucky or bool(asides and line.basis))
-    ground = replace(lasting, stationary=state.ground.stationary) if conditions else state.ground
-    return line, tuple(for_goal(finding.shown, state) for finding in findings), replace(state, ground=ground)
+    chains = tuple(for_goal(finding.shown, state) for finding in findings)
+    if conditions:
+        recent = (*state.recent[:-1], *(replace(it, conditions=tuple(conditions)) for it in state.recent[-1:]))
+        return line, chains, replace(state, recent=recent, ground=replace(before, stationary=state.ground.stationary))
+    return line, chains, replace(state, ground=_settled(passage, findings, before, state.ground))
+
+
+def _settled(passage: Passage, findings: Sequence[Finding], before: Ground, after: Ground) -> Ground:
+    """What a line with no condition leaves for those below it."""
+    if states_hypothesis(passage.text):
+        return replace(before, null=tuple(it for it in after.assumed if it not in before.assumed))
+    if any(it.statement.role == "denial" for it in findings):
+        return unread(passage.text, after)
+    if findings and findings[0].verdict != "proved" and re.match(r"(?i)\W*(?:let|define)\b", passage.text):
+        return replace(after, renamed=after.renamed | names_in(findings[0].statement.readings[0].sides[0]))
+    return after
 
 
 def _either_way(
@@ -179,8 +194,12 @@ def _with_model(line: Line | None, passage: Passage, before: Ground, after: Grou
 def judge_passage(passage: Passage, state: State) -> tuple[Line | None, tuple[Shown, ...], State]:
     """No Line for a passage that is all words. Also the chains that it writes or extends, and the state after it."""
     before = state.ground
-    every_pair = bool(_EVERY_PAIR.search(passage.text)) and not _APART.search(passage.text)
-    state = replace(state, ground=replace(told(passage.text, before), every_pair=every_pair))
+    wording, ground = wording_of(passage.text), told(passage.text, before)
+    carried = before.wording if re.match(r"[\s&$]*(?:[=≤≥<>]|\\[lg]e)", passage.text) else before.standing
+    standing = before.standing.joined(lasting(wording, passage.text))
+    state = replace(state, ground=replace(ground, standing=standing, wording=wording.joined(carried)))
+    if wording.several:
+        state = replace(state, setting=replace(state.setting, general=True))
     try:
         statements, setting = read(passage.text, state.setting, not state.ground.each)
     except Unreadable as error:

@@ -5,9 +5,13 @@ from functools import cache, lru_cache
 
 from derive.checker.likeness import FORM, atoms, fingerprint
 from derive.checker.questions import ZERO
+from derive.checker.variants import names_in
+from derive.formulas.simple import MSE, eps, s, sigma, y
 from derive.proof import Proof
 from derive.structure import MOMENTS, is_random, subterms
-from derive.term import E, Num, Op, Quantity, Term, Var, is_op, op
+from derive.term import E, Num, Op, Quantity, Term, Var, is_op, op, substitute
+
+_ASSUMED: dict[Term, Term] = {E(eps): ZERO, Var(eps): sigma**2, Var(y): sigma**2, s**2: MSE}
 
 
 def _book() -> list[Proof]:
@@ -34,6 +38,12 @@ def unpadded(node: Term) -> Term:
             return kept
         case Op("E", (inner,)) if not is_random(inner):
             return inner
+        case Op("sum", (Num(0), _)):
+            return ZERO
+        case Op("Var", (inner,)) if not is_random(inner):
+            return ZERO
+        case Op("^", (Op("abs", (inner,)), Num(2) as two)):
+            return inner**two
         case Op("E", (Op("+" | "-" as sign, (inner, constant)),)) if not is_random(constant):
             return op(sign, E(inner), constant)
         case Op("E" | "Var" as moment, (Op("*", (Num() as factor, inner)),)):
@@ -42,6 +52,12 @@ def unpadded(node: Term) -> Term:
             return Var(one)
         case bare:
             return bare
+
+
+def plainly(side: Term, claims: Sequence[Op]) -> Term:
+    """Unpadded, and with the moments of one error or response put in, unless those are what is to be shown."""
+    is_first_proof = all(names_in(claim.args[0]) <= {"y"} for claim in claims)
+    return unpadded(side if is_first_proof else substitute(side, _ASSUMED))
 
 
 def _is_zero(node: Term) -> bool:

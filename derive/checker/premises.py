@@ -1,13 +1,11 @@
-"""Premises that change the model, in words or in a formula, and the verdicts that can then no longer be given."""
-
-import re
-from dataclasses import replace
+"""Premises that change the model, and the verdicts that can then no longer be given."""
 
 from derive.checker.questions import Ground, Outcome
 from derive.checker.variants import ORIGIN, has_op, names_in
 from derive.models import GENERAL
-from derive.reader import MAX_LENGTH, is_free
-from derive.structure import MOMENTS, PARAMETERS, letters, subterms
+from derive.proof import Prose, say
+from derive.reader import OWN, is_free
+from derive.structure import MOMENTS, PARAMETERS, letters, rows_of, subterms
 from derive.term import Op, Symbol, Term, is_op
 
 WITHOUT_INTERCEPT = "The model here is the line through the origin."
@@ -15,38 +13,9 @@ UNSURE_OF_INTERCEPT = (
     "The verdict depends on whether the model has an intercept, and the words leave that open. "
     "Take them out if it has one, or else write just “No intercept”."
 )
-_ORIGIN = r"through the origin|no[- ]intercept|without (?:an |the )?intercept|zero[- ]intercept"
-_PLAIN = "a|an|the|for|in|with|now|we|let|us|assume|suppose|consider|take|fit|fitting|force|forced|that|there|is|has"
-_PLAIN += "|simple|linear|straight|regression|line|model|term|case|least|squares|pass|passes|passing|go|goes|text"
-_DIRECTIVE = re.compile(rf"(?i)\W*(?:(?:{_PLAIN})\W+)*(?:{_ORIGIN})(?: (?:{_PLAIN}))*(?:\s*[^\w\s]|\s*$)")
-_DENIAL = re.compile(rf"(?i)(?:not|n['’]t) (?:(?:{_PLAIN}) )*through the origin")
-_HEDGE = re.compile(r"(?i)\b(?:not|but|unlike|whereas|however|would)\b|n['’]t|\?")
-_OTHER_ERRORS = re.compile(
-    r"(?i)\b(?:assum|suppos|if\b|when\b|under\b|with\b|let\b)[^.]*\b(?:heteros[ck]edastic|(?<!not )(?:auto)?correlated"
-    r"|(?:unequal|non-?constant|different) variance|non-?normal|variance[^.,=]*x_?\{?i|x (?:is|are) random"
-    r"|(?:not|n't) (?:independent|uncorrelated|constant|normal))"
-)
 _RESPONSES, _ERRORS = {"y", "Y"}, {"eps"}
-
-
-def told(text: str, ground: Ground) -> Ground:
-    """With what the words say of the model. Only a plain directive switches it."""
-    text = text[:MAX_LENGTH]
-    if _OTHER_ERRORS.search(text):
-        ground = replace(ground, is_altered=True)
-    if _DIRECTIVE.match(text) and not _HEDGE.search(text):
-        return replace(ground, model=ORIGIN, may_lack_intercept=False)
-    if ground.model == ORIGIN and re.search(r"(?i)\b(?:with|has|have|includ\w+|add\w*) (?:an|the) intercept", text):
-        return replace(ground, model=None, may_lack_intercept=True)
-    is_mentioned = re.search(_ORIGIN, _DENIAL.sub("", text), re.IGNORECASE)
-    return replace(ground, may_lack_intercept=True) if is_mentioned and ground.model != ORIGIN else ground
-
-
-def unread(text: str, ground: Ground) -> Ground:
-    """After a line that could not be read, which later lines may rest on."""
-    supposes = bool(re.search(r"(?i)\b(?:assum|suppos)(?:e|ing)", text))
-    settles = supposes or bool(re.search(r"(?i)\b(?:let|define|denote)\b|:=|≔", text))
-    return replace(ground, is_altered=ground.is_altered or supposes, is_partial=ground.is_partial or settles)
+_OF_DATA = {"x", "y", "n", "xbar", "ybar", "SSx", "SSy", "SSxy"}  # which mean the same whatever is fitted
+_OF_THE_FIT = {"b0", "b1", "b", "c", "e", "yhat"}
 
 
 def _is_of_errors(node: Term) -> bool:
@@ -69,14 +38,47 @@ def bears_on_model(link: Op) -> bool:
     return states_model(link) or bool(names_in(link) & _ERRORS) or any(of_model)
 
 
-def doubt(outcome: Outcome, ground: Ground) -> str:
+def is_of_sample(premise: Op) -> bool:
+    """Whether it is about the responses that were observed, as b1 > 0 is."""
+    return _is_of_errors(premise) and not has_op(premise, *MOMENTS, "~")
+
+
+def _is_of_data(link: Op) -> bool:
+    return not has_op(link, *MOMENTS, "~") and all(it in _OF_DATA or it.startswith(OWN) for it in names_in(link))
+
+
+def _renamed(link: Op, ground: Ground) -> Symbol | None:
+    scalars = (it for it in subterms(link) if isinstance(it, Symbol) and not it.shape)
+    return next(
+        (it for it in scalars if it.name.removeprefix(OWN) in ground.renamed and it.name not in ground.declared), None
+    )
+
+
+def doubt(outcome: Outcome, ground: Ground) -> Prose:
     """Why its verdict cannot stand, if it cannot."""
-    link = outcome.link
-    if ground.is_altered and (has_op(link, *MOMENTS, "~") or names_in(link) & {*_ERRORS, "ell", "L"}):
+    link, wording, is_refuted = outcome.link, ground.wording, outcome.verdict.status == "refuted"
+    names, is_of_chance = names_in(link), has_op(link, *MOMENTS, "~")
+    if (ground.is_altered or wording.other_errors) and (is_of_chance or names & {*_ERRORS, "ell", "L"}):
         return "A premise seems to change the model's assumptions, and I can judge this only under the usual ones."
+    if wording.other_fit and not _is_of_data(link):
+        return "The words speak of another way of fitting, and I can judge this only for ordinary least squares."
+    if wording.several and outcome.question.model is not GENERAL and not _is_of_data(link):
+        return "The words speak of several predictors, but this is written for one. Use k, p or matrices."
     if ground.model == ORIGIN and outcome.question.model is GENERAL:
         return "I can judge a line in matrices only for a model with an intercept."
-    if ground.is_partial and (outcome.verdict.status == "refuted" or "c" in names_in(link)):
+    if symbol := _renamed(link, ground):
+        return say("I could not follow the meaning that you gave {}. Use the course's, or define a new letter.", symbol)
+    if wording.arbitrary and (names & _OF_THE_FIT or outcome.basis.startswith("premise")):
+        return "The words speak of any values, but I read these letters as the fit's own. Use other letters."
+    if wording.identical and link.op == "~" and not names_in(link.args[0]) <= _ERRORS and rows_of(link):
+        return "Only the errors are identically distributed: responses differ in mean, and residuals in variance."
+    if is_of_chance and any(map(is_of_sample, ground.assumed)):
+        return "A premise is about the sample that was drawn, but this line is about all samples."
+    if is_refuted and wording.special_case:
+        return (
+            "This is not true in general, but the words may mean a special case. Write that as a formula, after “if”."
+        )
+    if ground.is_partial and (is_refuted or "c" in names):
         # The line that was not followed may have given the weights c another meaning.
         return "This may rest on a premise or definition above that I could not follow. Mend that line first."
     return ""

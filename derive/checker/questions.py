@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import or_
+from typing import NamedTuple
 
 from derive import budget
 from derive.checker.report import Basis
@@ -21,6 +23,26 @@ ZERO = term(0)
 PROVED, UNDECIDED = Verdict("proved"), Verdict("undecided")
 
 
+class Wording(NamedTuple):
+    """What words say of a line, and no formula does."""
+
+    other_errors: bool = False  # the assumptions may not be the usual ones
+    other_fit: bool = False  # ridge, weighted, x on y
+    several: bool = False  # predictors
+    special_case: bool = False  # "for a perfect fit", so that a counterexample may be beside the point
+    every_pair: bool = False  # "for all i and j", so i = j too
+    every_row: bool = False
+    arbitrary: bool = False  # "for any weights", and not those of the fit
+    identical: bool = False  # "iid"
+    concludes: bool = False  # "therefore", so that it is no premise
+
+    def joined(self, other: Wording) -> Wording:
+        return Wording(*map(or_, self, other))
+
+
+SILENT = Wording()
+
+
 @dataclass(frozen=True)
 class Ground:
     """What a line may rest on."""
@@ -31,7 +53,10 @@ class Ground:
     stationary: tuple[Op, ...] = ()  # derivatives of the criterion, set to zero
     declared: frozenset[str] = frozenset()  # letters that the student has said are free
     rows: tuple[tuple[Index, Index], ...] = ()  # indices that stand for others: j for i "when i = j"
-    every_pair: bool = False  # "for all i and j", so i = j too
+    null: tuple[Op, ...] = ()  # a hypothesis that has been stated, and not assumed
+    renamed: frozenset[str] = frozenset()  # letters given a meaning that was not followed
+    standing: Wording = SILENT  # of the lines above
+    wording: Wording = SILENT  # of this chain, with that
     is_altered: bool = False  # a premise has changed the model's assumptions, or may have
     is_partial: bool = False  # a premise or a definition was not understood
     may_lack_intercept: bool = False  # the words leave it open
@@ -50,13 +75,16 @@ class Question:
         except TimeoutError:
             return UNDECIDED
 
-    def is_proved(self) -> bool:
+    def proof(self) -> Verdict | None:
         """Without looking for a counterexample."""
         try:
             unknowns = sorted(self.unknowns, key=lambda symbol: symbol.name)
-            return not budget.is_spent() and proof_of(self.relation, self.model, self.premises, unknowns) is not None
+            return None if budget.is_spent() else proof_of(self.relation, self.model, self.premises, unknowns)
         except (Undecided, RecursionError):
-            return False
+            return None
+
+    def is_proved(self) -> bool:
+        return self.proof() is not None
 
 
 @lru_cache(maxsize=1024)

@@ -88,7 +88,8 @@ _SAME = {
     ROW: "\\ newline cr",
     "_": "_",
     "": "! left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr limits nolimits "
-    "displaystyle textstyle nonumber notag noindent qed qedhere square blacksquare Box checkmark rm it cancel",
+    "displaystyle textstyle nonumber notag noindent qed qedhere square blacksquare Box checkmark rm it "
+    "cancel bcancel xcancel",
 }
 _COMMANDS = GREEK | {name: sign for sign, names in _SAME.items() for name in names.split()} | {" ": " "}
 _COMMANDS |= {name: f" {name} " for name in ("ln", "log", "exp", "det", "tr", "Tr", "rank", "E", "V", "se", "abs")}
@@ -102,6 +103,7 @@ def _nested(depth: int) -> str:
 _GROUP = rf"\s*\{{({_nested(5)})\}}"
 _FACE = r"\\(?:math(?:rm|it|sf|bb|cal|scr|normal|op)|operatorname\*?|boxed|ensuremath|textcolor\{\w+\})(?![a-z])"
 _TEXT = r"\\(?:text(?:rm|it|bf|sf|normal)?|mbox|emph|(?:short)?intertext)"
+_DECORATION = r"\\(?:[bx]?cancel|(?:under|over)brace|mathbf|boldsymbol|bm|underline)"
 _HEAVY = r"\\(?:mathbf|boldsymbol|bm|pmb|vec|underline|mathbfit|symbf)(?![a-z])"
 
 
@@ -130,7 +132,11 @@ def _attached(typed: Typed) -> Typed:
 
 
 def _bold(match: re.Match[str]) -> str:
-    return re.sub(rf"\\[A-Za-z]+|[_^]\{{?\w+|({LETTER}|1)", lambda m: m[0] + BOLD * bool(m[1]), match[1] or match[2])
+    return re.sub(
+        rf"\\[A-Za-z]+|[SM]S[A-Za-z]*|[_^]\{{?\w+|({LETTER}|1)",
+        lambda m: m[0] + BOLD * bool(m[1]),
+        match[1] or match[2],
+    )
 
 
 def _text(match: re.Match[str]) -> Pieces:
@@ -147,10 +153,13 @@ def _matrix(match: re.Match[str]) -> str:
 _LAYOUT: tuple[Rule, ...] = (
     (r"\\begin\{([pbv]?matrix|array)\}(?:\{[clr]+\})?(.*?)\\end\{\1\}", _matrix),
     (r"\\(?:begin|end)\{[a-zA-Z*]+\}(?:\{\d\})?", " "),
+    (r"\\color\{\w+\}(?=\s*\{)", r"\cancel"),
     (rf"\\(?:label|tag\*?|color|[hv]space\*?|[hv]?phantom|(?:sub)*section\*?|title|author|date){_GROUP}", " "),
     (r"\\(?:documentclass|usepackage|newcommand|DeclareMathOperator).*", ""),
     (rf"\\(?:eq)?ref{_GROUP}", " above "),
     (rf"\\(?:overset|stackrel|underset){_GROUP}{_GROUP}", (2,)),
+    (rf"\\cancelto{_GROUP}", r"\cancel"),
+    (rf"{_DECORATION}\s*\{{(\s*[-+]{_nested(4)})\}}(?:\s*[_^](?:{_GROUP}|\w))?", (1,)),  # its sign is the line's
     (rf"\\(?:under|over)brace{_GROUP}(?:\s*[_^](?:{_GROUP}|\w))?", ("{", 1, "}")),
     (r"\\\\\[[\d.]+[a-z]{2}\]", "\\\\"),
     (r"\\(?:left|right)\.", ""),

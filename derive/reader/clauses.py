@@ -33,7 +33,9 @@ _LEADS_IN += r"|slope|intercept|estimat\w+|residuals?|values?|matrix|line|consid
 _LEADS_IN += "|rearrange|differentiate|minimi[sz]e|definition|result|identity|fact|model|rule|formula|weights|terms?"
 _TRAILS = "and|which|after|is|are|this|the|we|qed|it|to|in|i|done|proved|does|cannot|\\w+ing"
 _DENIES = re.compile(  # anywhere on the line
-    r"(?i)\b(?:false|untrue|incorrect|wrong|unless|except|no reason|(?:not|n't) (?:always )?(?:true|hold|the case))\b"
+    r"(?i)\b(?:false|untrue|incorrect|wrong|mistake|misconception|unless|except|no reason|is it"
+    r"|for (?:some|one|a single)|at least one"
+    r"|there (?:is|exists?) (?:an?|some) [ij]|(?:not|n't) (?:always )?(?:true|hold|the case))\b"
 )
 _NEGATIONS = r"not|cannot|never|neither|nor|\w+n't|fails?"  # in the words that touch a formula
 _ARITHMETIC = ("SIGN", "JOINT", "POWER", "RELATION")
@@ -161,7 +163,7 @@ def _clauses(tokens: Tokens, role: Role) -> Iterator[Clause]:
         before, after = (runs[at + step][1] if 0 <= at + step < len(runs) else () for step in (-1, 1))
         if is_prose:
             is_over = role in ("assumption", "condition", "case") and run[-1].text != "and"
-            role = _cue(run) or ("premise" if is_over else role)
+            role = _cue(run) or (("claim" if role == "condition" else "premise") if is_over else role)
         elif not _has_relation(run):
             has_words = any(token.kind == "WORD" for token in before + after)
             is_number = [token.kind for token in tokens] == ["NUMBER"]

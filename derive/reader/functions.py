@@ -12,8 +12,8 @@ from derive.reader.vocabulary import Vocabulary
 from derive.term import Abs, Cov, E, Op, Sum, Term, Var, op, sqrt
 
 _NAMES = {"v": "Var", "var": "Var", "cov": "Cov", "cor": "corr", "trace": "tr", "solve": "inv", "log": "ln"}
-_NAMES |= {"transpose": "T", "avg": "mean", "√": "sqrt", "e": "E", "n": "N", "ⓣ": "t", "ⓧ": "chi2"}
-_ARITY = {"Cov": (1, 2), "corr": (2,), "N": (2,)}
+_NAMES |= {"transpose": "T", "avg": "mean", "√": "sqrt", "e": "E", "n": "N", "ⓣ": "t", "ⓧ": "chi2", "ⓕ": "F"}
+_ARITY = {"Cov": (1, 2), "corr": (2,), "N": (2,), "F": (2,)}
 _MEANS: dict[Term, Term] = {simple.x: simple.xbar, simple.y: simple.ybar}
 _STANDARD_ERRORS: dict[Term, Term] = {simple.b0: simple.se_b0, simple.b1: simple.se_b1}
 _PARAMETER_OF = {estimate: parameter for parameter, estimate in ESTIMATE_OF.items()}

@@ -16,6 +16,10 @@ from derive.reader.tokens import CLOSING, ENDS_OPERAND, OPENING, Token
 from derive.reader.typed import Unreadable
 
 MAX_NESTING = 12
+_INSTEAD = {
+    "≈": "= in place of ≈, since only exact steps are checked",
+    "±": "one sign in place of ±: square both sides, or give each case a line with “if”",
+}
 _CLOSERS = {"RPAR": ")", "RSQB": "]", "RBRACE": "}", "RBAR": "|"}
 
 
@@ -65,7 +69,7 @@ def _expected(found: Token | None, before: Sequence[Token]) -> str:
     if found and found.kind in ("WORD", "COMMAND"):
         return f"mathematics or a remark in brackets, but {found.text} is not a name that I know"
     if found and found.kind == "ODD":
-        return "= in place of ≈, since only exact steps are checked" if found.text == "≈" else "a sign that I know"
+        return _INSTEAD.get(found.text, "a sign that I know")
     if not before or before[-1].kind not in (*ENDS_OPERAND, "PARTIAL"):
         return "a number, a letter or an opening bracket"
     unclosed: list[str] = []

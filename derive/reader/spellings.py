@@ -110,11 +110,6 @@ _SIGNS: tuple[Rule, ...] = (
     (r"(?i)\b(?:w\.r\.t|e\.g)\.?", " for example "),
     (r"(?i)\bi\.?i\.?d\b\.?|\bind\b", " "),
     (r"(?i)\bs\.e\.", "se"),
-    (r"(?i)\bunder H_?\{?[0o]\}?\s*(?:\(([^()=]*=[^()]*)\)|,(?=\s*\\?(?:beta|β)))", (" under ", 1, " ")),
-    (r"(?i)\bunder H_?\{?[0o]\}?+(?!\s*:\s*\\?(?:beta|β|rho|ρ))\s*:?", " under β1 = 0, "),
-    (r"(?i)\b(?:under |if )?H_?\{?[0o]\}?\s*:", " under "),
-    (r"(?i)(?:\b(?:vs\.?|versus|against) +)?(?<!under )\bH_?\{?[1a]\}?\s*:[^=≠<>(]{1,20}[≠<>]\s*[^\s,;]+", " "),
-    (r"(?i)\bunder H_?\{?[1a]\}?\s*:?", " under β1 ≠ 0, "),
     (r"\b(?:[Tt]he )?(slope|intercept)(?=\s*=)", lambda match: "b1" if match[1] == "slope" else "b0"),
     (rf"\b(?:[Tt]he )?({'|'.join(_OF)}) of (?![a-z]{{3}}(?<!hat)(?<!ba)(?<!eps)(?<!bet))", lambda m: _OF[m[1]] + " "),
     (rf"(?<= )({'|'.join(_OPERATORS)})(?= (?![a-z]{{3}}))", lambda match: _OPERATORS[match[1]]),
@@ -130,8 +125,9 @@ _SIGNS: tuple[Rule, ...] = (
     (_LIMITS, _limits),
     (r"(?i)\bR\^?\{?2\}?[_ ]?\{?adj(?:usted)?\}?|\badj(?:usted)?[_ ]?R\^?2|R_\{?a(?:dj)?\}?\^\{?2\}?", "R_{adj}^2"),
     (
-        r"∼\s*(?:(t)|(?:χ|chi)(?:[- ]?squared?|\^?\{?2\}?)?)\s*(?:_?\(([^()]*)\)|_\{([^{}]*)\})(?:\^\{?2\}?)?",
-        lambda match: ("∼Ⓣ(" if match[1] else "∼Ⓧ(", 2, 3, ")"),
+        r"∼\s*(?:([tF])|(?:χ|chi)(?:[- ]?squared?|\^?\{?2\}?)?)\s*"
+        r"(?:_?\(([^()]*)\)|_\{([^{}]*)\}|_(\w)\b)(?:\^\{?2\}?)?",
+        lambda match: ({"t": "∼Ⓣ(", "F": "∼Ⓕ("}.get(match[1], "∼Ⓧ("), 2, 3, 4, ")"),
     ),
     (r"\\(?:wide)?(hat|bar|tilde|overline)", lambda match: "¬" + _ACCENTS[match[1]]),
     (r"\\[A-Za-z]+", ("«", 0, "»")),
@@ -188,8 +184,35 @@ _MARKED: tuple[Rule, ...] = (
 )
 
 
-def spelt(typed: Typed) -> Typed:
-    typed = typed.rewritten(*_SIGNS, *_MARKED)
+_H0, _H1 = r"H_?\{?[0o]\}?", r"H_?\{?[1a]\}?"
+_STATED_NULL = re.compile(
+    rf"(?i)\b{_H0}\s*[:(]\s*([^=,;]{{1,20}}=[^=,;)]{{1,12}}?)\s*(?:[,;)\t↵]|\.(?!\d)|\b[a-z]{{2}}|{_H1}|$)"
+)
+
+
+def stated_null(typed: Typed) -> str | None:
+    found = _STATED_NULL.search(typed.text)
+    return found[1] if found else None
+
+
+def _hypotheses(null: str) -> tuple[Rule, ...]:
+    """The null hypothesis is the one that was last stated."""
+    in_words = rf"(?:the )?null(?: hypothesis)?|{_H0}"
+    return (
+        (
+            rf"(?i)\b(?:under (?:the )?null(?: hypothesis)?|(?:if|when|assuming) (?:{in_words}) (?:is true|holds))",
+            "under H0",
+        ),
+        (rf"(?i)\bunder {_H0}\s*(?:\(([^()=]*=[^()]*)\)|,(?=\s*\\?(?:beta|β)))", (" under ", 1, " ")),
+        (rf"(?i)\bunder {_H0}+(?!\s*:\s*\\?(?:beta|β|rho|ρ))\s*:?", f" if {null}, "),
+        (rf"(?i)\b(?:under |if )?{_H0}\s*:", " under "),
+        (rf"(?i)(?:\b(?:vs\.?|versus|against) +)?(?<!under )\b{_H1}\s*:[^=≠<>(!]{{1,20}}(?:[≠<>]|!=)\s*[^\s,;]+", " "),
+        (rf"(?i)\bunder {_H1}\s*:?", f" if {null.replace('=', '≠')}, "),
+    )
+
+
+def spelt(typed: Typed, null: str) -> Typed:
+    typed = typed.rewritten(*_hypotheses(null), *_SIGNS, *_MARKED)
     if (place := typed.text.find("‹?›")) >= 0:
         raise Unreadable(typed.places[place], "a sum over all the observations, from 1 to n")
     if dots := re.search(r"[-+]\s*\.\.\.\s*[-+]", typed.text):

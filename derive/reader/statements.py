@@ -9,16 +9,17 @@ from itertools import islice, pairwise
 
 from derive.notation import DEFAULT, Notation
 from derive.printing import latex, plain, unicode
-from derive.reader.characters import LENT
+from derive.reader.characters import LENT, canonical
 from derive.reader.choices import Choices, every
 from derive.reader.clauses import Clause, Role, Tokens, clauses_of
 from derive.reader.grammar import Branch, depths, parse
 from derive.reader.lexicon import ESTIMATE_OF, OWN, is_free, spelling, split, tex_of
 from derive.reader.products import free_indices
 from derive.reader.shapes import sized
+from derive.reader.spellings import stated_null
 from derive.reader.terms import Builder
-from derive.reader.tokens import Letter, Token, tokens_of
-from derive.reader.typed import Unreadable
+from derive.reader.tokens import NULL, Letter, Token, tokens_of
+from derive.reader.typed import Typed, Unreadable
 from derive.reader.vocabulary import Vocabulary, weights
 from derive.structure import SCALAR, Undecided, letters, shape_of, subterms
 from derive.term import Op, Quantity, Symbol, Term, define, op, reindex, sqrt
@@ -37,6 +38,7 @@ class Setting:
     own: tuple[tuple[Letter, Symbol], ...] = ()
     general: bool | None = None  # whether they were of the general model, if they have shown it
     likelihood: bool = False
+    null: str = NULL  # the hypothesis that was last stated
     names: tuple[str, ...] = ()  # of a goal's symbols, where they are more than a letter
     head: Tokens = ()  # the first side of the last chain
     tail: Tokens = ()  # and its last, which a line that begins with = continues
@@ -270,7 +272,9 @@ def read(line: str, setting: Setting = Setting(), implicit: bool = True) -> tupl
     """
     if len(line) > MAX_LENGTH:
         raise Unreadable(MAX_LENGTH, f"a line of at most {MAX_LENGTH} characters")
-    tokens = tuple(tokens_of(line, setting.notation.decimal_mark, setting.names))
+    tokens = tuple(tokens_of(line, setting.notation.decimal_mark, setting.names, setting.null))
+    if "H" in line and (null := stated_null(canonical(Typed.of(line)))):
+        setting = replace(setting, null=null)
     if len(tokens) > MAX_TOKENS:
         raise Unreadable(tokens[MAX_TOKENS].place, f"a line of at most {MAX_TOKENS} symbols")
     statements: list[Statement] = []

@@ -31,6 +31,14 @@ def _parts(tree: Branch) -> list[Branch]:
     return [child for child in tree.children if isinstance(child, Branch)]
 
 
+def _is_signed_group(tree: Tree) -> bool:
+    """LaTeX prints a {+ b} as a sum, but in plain text it would be a product."""
+    match tree:
+        case Branch("group", (Token("LBRACE"), inside, *_)):
+            return first_token(inside).kind == "SIGN"
+    return False
+
+
 def _number(token: Token) -> Term:
     if token.text[0] == "1" and (BOLD in token.text or "_" in token.text):
         return ones
@@ -140,6 +148,10 @@ class Builder:
             elif isinstance(child, Token) and child.kind in ("SIGN", "PREFIX"):
                 found.append(Factor(_ONE, joint, replace(child, kind="PREFIX")))
                 builder, joint = replace(builder, in_sum=builder.in_sum or child.text[0] == "Σ"), ""
+            elif found and not joint and found[-1].first.kind != "PREFIX" and _is_signed_group(child):
+                raise Unreadable(
+                    first_token(child).place, "the sign outside the braces, or round brackets for a factor"
+                )
             elif found and not joint and (value := self.at_point(found[-1], child)):
                 found[-1] = replace(found[-1], term=value)
             else:

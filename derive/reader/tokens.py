@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from derive.reader.characters import BAR, BOLD, FRAC, HAT, LENT, LETTER, MARKS, ROW, TILDE, canonical
 from derive.reader.spellings import FUNCTIONS, SOURCES, spelt
-from derive.reader.typed import Typed
+from derive.reader.typed import Typed, Unreadable
 
+NULL = "β1 = 0"
 TIGHT, SPACE, WIDE = range(3)
 OPENING, CLOSING = ("LPAR", "LSQB", "LBRACE", "LBAR"), ("RPAR", "RSQB", "RBRACE", "RBAR")
 ENDS_OPERAND = ("NUMBER", "LETTER", "PRIME", *CLOSING)
@@ -38,12 +39,12 @@ _KINDS = {
     "WORD": r"“[^”]*”",
     "COMMAND": r"«[^»]*»",
     "NUMBER": rf"(?:1{BOLD}|1(?=1'|1{BOLD})|1(?=_)|0{BOLD})(?:_\{{?[np]\}}?)?|\d+(?:\.\d+)?|(?<![.\w)])\.\d+",
-    "PREFIX": rf"[Σ∏](?:‹[^›]*›)?|[√ⓉⓍ]|(?:{FUNCTIONS}|V(?={HAT}?\s*[(\[{{⦃])|E(?!SS|_)|N(?=\s*[(\[]))[{HAT}{BOLD}]?",
+    "PREFIX": rf"[Σ∏](?:‹[^›]*›)?|[√ⓉⓍⒻ]|(?:{FUNCTIONS}|V(?={HAT}?\s*[(\[{{⦃])|E(?!SS|_)|N(?=\s*[(\[]))[{HAT}{BOLD}]?",
     "LETTER": rf"[TRE]SS|[tre]ss|[LR]HS|(?:SS|MS|ss|ms)(?=_|{SOURCES})|{LETTER}",
     "RELATION": "[=≠<>≤≥∼≔]",
     "SIGN": "[-+]",
     "JOINT": r"[*/]|(?<=[\w)])\.(?=[A-Za-zα-ωΣ(√])|(?<= )\.(?= \S)",
-    "STOP": rf"[⇒:{ROW}?!]|\.+",
+    "STOP": rf"[⇒:{ROW}?]|(?<![)nkp])!|\.+",
     "PARTIAL": "∂",
     "FRAC": FRAC,
     "POWER": r"\^",
@@ -121,13 +122,27 @@ def _differentials(tokens: list[Token]) -> list[Token]:
     return [replace(token, kind="PARTIAL") if divides and token.letter in plain else token for token in tokens]
 
 
-def tokens_of(line: str, decimal_mark: str = ".", names: Sequence[str] = ()) -> list[Token]:
-    """Each of the `names` is taken whole, as one letter."""
+def _check_numbers(tokens: list[Token]) -> None:
+    """Outside brackets, 4,580 and 1 000 and 2 x 3 would each be read as something that was not meant."""
+    depth = 0
+    for at, token in enumerate(tokens):
+        depth += (token.kind in OPENING) - (token.kind in CLOSING)
+        if token.kind == "NUMBER" and not depth and (at == 0 or tokens[at - 1].kind not in ("POWER", "COMMA")):
+            written = "".join(" " * (it.gap != TIGHT) + it.text + it.letter.subscript for it in tokens[at + 1 : at + 4])
+            if re.match(r",\d+(?![\d,])| \d{3}| x \d", written):
+                raise Unreadable(
+                    token.place, "a number with a decimal point and nothing between its digits, and * for times"
+                )
+
+
+def tokens_of(line: str, decimal_mark: str = ".", names: Sequence[str] = (), null: str = NULL) -> list[Token]:
+    """Each of the `names` is taken whole, as one letter. `null` is what "under H0" stands for."""
     typed = Typed.of(line)
     if names:
         whole = (re.escape(name) + r"(?![a-z])" * name[-1].isalpha() for name in sorted(names, key=len, reverse=True))
         typed = typed.rewritten(("|".join(whole), lambda match: chr(LENT + names.index(match[0]))))
-    typed = spelt(canonical(typed))
+    typed = spelt(canonical(typed), null)
     if decimal_mark == ",":
-        typed = typed.rewritten((r"(?<![\w^])(?<!N\()(\d+),(?=\d)", (1, ".")))
-    return _differentials(list(_scan(typed, line)))
+        typed = typed.rewritten((r"(?<![\w^])(?<![NⒻ]\()(\d+),(?=\d)", (1, ".")))
+    _check_numbers(tokens := _differentials(list(_scan(typed, line))))
+    return tokens

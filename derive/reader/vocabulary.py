@@ -147,7 +147,7 @@ class Vocabulary(Context):
         if spelling(key) in ("c", "k", "w") and not self.defines_rival:
             weight = replace(weights, tex=key.stem).at(row or "i")
             return weight if row is not None or choose(("constant", key), True, False) else self.unknown(key, None)
-        return self.unknown(key, row or ("i" if self.has(spelling(key) + "-") else row))
+        return self.unknown(key, row or ("i" if self.has(spelling(key) + "-") or key.subscript == "(i)" else row))
 
     def unknown(self, key: Letter, row: Index, shape: Shape | None = None) -> Symbol:
         """A letter that nobody has defined. Under E, V or ∂, only the customary ones are taken to be fixed."""

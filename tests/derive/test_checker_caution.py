@@ -10,6 +10,24 @@ def checked(text, **options):
 
 
 REFUTED = [
+    "Under H0, b1 = 0",
+    "Under H0, b0 = ybar",
+    "assume beta1 = 0 / b1 = 0",
+    "H0: beta1 = 0 / Under H1, E(b1) = 0",
+    "H0: beta0 = 0 / under H0, E(MSR) = sigma^2",
+    "H0: beta1 = 1 / Under H0, E(b1) = 0",
+    "Case 1: suppose b1 > 0 / Case 2: suppose b1 < 0 / r = sqrt(R^2)",
+    "assume xbar = 0 / if xbar != 0 then b0 = ybar",
+    "suppose xbar = 0 / In general, b0 = ybar",
+    "SST = SSR + SSE \\color{red}{+ 1}",
+    "SST = SSR + SSE \\cancel{+ 1}",
+    "n < 0",
+    "Cov(y_i, y_j) = 0 for all j",
+    "under H0, MSR/MSE ~ F(1, n-1)",
+    "If we expand the square, SSx = sum x^2",
+    "Assume the errors are independent and normal with mean zero. / V(b1) = sigma^2",
+    "This is a minimum if the Hessian is positive definite. / b1 = SSx/SSxy",
+    "b1 is a weighted sum, and Q is quadratic. / V(b1) = sigma^2",
     "The model has an intercept, so the line need not pass through the origin. / b0 = 0",
     "Regression through the origin / sum e_i = 0",
     "assume y_i = beta1 x_i + eps_i / V(b1) = sigma^2/SSx",
@@ -27,6 +45,19 @@ REFUTED = [
     "Cov(e_i,e_j) = -sigma^2 h_ij for all i and all j",
 ]
 PROVED = [
+    "Under the null hypothesis, E(MSR) = sigma^2",
+    "H0: beta1 = 1 / If H0 is true, E(b1) = 1",
+    "Under H0, E(b1) = sum c_i E(y_i) / = beta0 sum c_i",
+    "under H0, MSR/MSE ~ F(1, n-2)",
+    "(b1 - beta1)^2 SSx/sigma^2 \\sim \\chi^2_1",
+    "under H0, SST/sigma^2 ~ chi^2(n-1)",
+    "b_0 = \\bar y \\color{blue}{- b_1 \\bar x}",
+    "E(b_1) = \\beta_1 \\underbrace{+ \\beta_0 \\sum c_i}_{0}",
+    "SST = SSR + \\cancelto{0}{2 \\sum e_i \\hat y_i} + SSE",
+    "\\mathbf{SSE} = \\mathbf{SST} - \\mathbf{SSR}",
+    "In ridge regression too, SSx = sum x^2 - n xbar^2",
+    "Let X be the design matrix and y the vector of responses. / E(y_i) = beta0 + beta1 x_i",
+    "In multiple regression, SST = SSR + SSE",
     "Note that we do not force the line through the origin. / b1 = SSxy/SSx",
     "No intercept / b1 = sum xy/sum x^2",
     "For the no-intercept model, b1 = sum xy/sum x^2",
@@ -37,13 +68,37 @@ PROVED = [
     "Cov(eps_i, eps_j) = 0 for all i != j",
     "Cov(y_i, y_j) = Cov(eps_i, eps_j) for all i, j",
     "Suppose, for a contradiction, that b1 = 0",
-    "H0: beta1 = 0 vs H1: beta1 != 0 / E(MSR) = sigma^2",
     "Under H0: E(MSR) = sigma^2",
     "Under H0, beta1 = 2, E(b1) = 2",
     "b1/se(b1) ~ t(n-2) under H0",
     "l = -n/2 ln(2 pi) - n/2 ln(sigma^2) - SSE/(2 sigma^2)",
 ]
 UNDECIDED = [
+    "assume xbar = 0 / assume xbar = 1 / b1 = 42",
+    "H0: beta1 = 0 vs H1: beta1 != 0 / E(MSR) = sigma^2",
+    "assume sum e_i = 1 / SSE = -1",
+    "if e_i = 0 for some i then SSE = 0",
+    "Suppose e_i = 0 for one observation i / SSE = 0",
+    "if x_i = xbar for all i then SSx = 0",
+    "if eps_i = 0 for all i then b1 = beta1",
+    "if b1 = 0 then E(b1) = 0",
+    "y_i ~ iid N(beta0 + beta1 x_i, sigma^2)",
+    "Let A and B be square matrices. / AB = BA",
+    "For any weights w_i, sum w_i = 0",
+    "For all b0 and b1, sum (y_i - b0 - b1 x_i) = 0",
+    "sum x_{(i)} e_i = 0",
+    "In ridge regression, b1 = SSxy/SSx",
+    "In multiple regression, b1 = SSxy/SSx",
+    "assume p = 3 / R^2 = r^2",
+    "Without normality, b1 ~ N(beta1, sigma^2/SSx)",
+    "Suppose the variance increases with x. / V(b1) = sigma^2/SSx",
+    "Suppose the errors have mean 5. / E(b0) = beta0",
+    "If all points lie on the line, SSE = sum e^2 / = 0",
+    "b1 != beta1 in general",
+    "let s^2 = SSE/n / E(s^2) = sigma^2",
+    "379/348 = 1.0891",
+    "SSx = 348",
+    "Therefore dQ/dbeta1 = 0 for all beta1",
     "With no intercept the residuals need not sum to zero, but here we have one. / sum e_i = 0",
     "Physics dictates a line through the origin. / sum e_i = 0",
     "No intercept / 1'e = 0",
@@ -78,6 +133,10 @@ UNDECIDED = [
     "Let b* = sum a_i y_i be unbiased, so sum a_i = 0 and sum a_i x_i = 1 / Let d_i = a_i - c_i / sum c_i d_i = 0",
 ]
 UNREADABLE = [
+    "MSE = SSE/(n-2)!",
+    "SSx = 4,580 - 4,232",
+    "SSR = b_1 {+ SS_{xy}}",
+    "r = ± sqrt(R^2)",
     "(x_1 - xbar)^2 + (x_2 + xbar)^2 + ... + (x_n - xbar)^2 = SSx",
     "e_1^2 + e_2 + ... + e_n^2 = SSE",
     "x_1 y_1 + x_2 y_1 + ... + x_n y_n = sum x y",
@@ -92,6 +151,11 @@ def test_the_last_line(verdict, text):
     line = checked(text).lines[-1]
     assert line.verdict == verdict
     assert line.advice or verdict in ("proved", "refuted")
+
+
+@pytest.mark.parametrize("text", ["if SSE > 0 then r^2 < 1", "SSE > 0 / r^2 < 1", "if x_i > 0 for all i then xbar > 0"])
+def test_a_counterexample_keeps_to_the_condition(text):
+    assert checked(text).lines[-1].verdict != "refuted"
 
 
 @pytest.mark.parametrize("text", ["r = sign(b1) sqrt(R^2)", r"r = \operatorname{sign}(b_1) \sqrt{R^2}"])
@@ -120,6 +184,7 @@ def gauss_markov(name, premises="sum a_i = 0 and sum a_i x_i = 1"):
     ("goal", "text"),
     [
         *(("gauss-markov-slope", gauss_markov(name)) for name in ("b1tilde", "T", "b*")),
+        ("r-bounds", "SSxy^2 <= SSx SSy / r^2 = SSxy^2/(SSx SSy) <= 1 / so |r| <= 1"),
         (
             "intercept-variance",
             "Var(b0) = Var(ybar) + xbar^2 Var(b1) - 2 xbar Cov(ybar, b1) / = sigma^2/n + xbar^2 sigma^2/Sxx - 0 / "
@@ -137,6 +202,9 @@ def test_real_working_passes(goal, text):
         ("mse-unbiased", "E(SSE) = (n-2) E(MSE) / = (n-2) sigma^2 / E(MSE) = E(SSE)/(n-2) / = sigma^2"),
         ("slope-unbiased", "E(b1) = E(b1 - beta1) + beta1 / = 0 + E(beta1) / = beta1"),
         ("slope-unbiased", "E(b1) = E(2 b1)/2 / = E(3 b1)/3 / = beta1"),
+        ("r-bounds", "sum e = 0 / b1 = SSxy/SSx / SSE >= 0 / -1 <= r <= 1"),
+        ("slope-unbiased", "under H0, E(b1) = sum c_i E(y_i) = beta0 sum c_i = 0 = beta1"),
+        ("slope-variance", "V(b1) = V(y_i)/SSx / = V(eps_i)/SSx / = sigma^2/SSx"),
         ("r-bounds", "r^2 <= 1 / |r| <= 1 / -1 <= r <= 1"),
         ("sse-shortcut", "SSE = SSE + sum e / = SSy - b1 SSxy + sum x e / = SSy - b1 SSxy"),
         ("slope-variance", "V(b1) = Cov(b1,b1) / = E(MSE)/SSx / = sigma^2/SSx"),
