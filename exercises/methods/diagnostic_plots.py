@@ -10,7 +10,7 @@ import numpy as np
 from exercises.arithmetic.distributions import quantile
 from exercises.course import Course
 from exercises.fitting.judge import Array, Judge
-from exercises.methods.plots import pairs
+from exercises.methods.plots import on_scale_of_y, pairs, residual_label
 from exercises.working.study import Study
 from render.plot import Bars, Curve, Label, Plot, Points, Rule
 
@@ -62,28 +62,38 @@ def normal_scores(study: Study) -> Plot:
     """The scores are on the vertical axis, with a line through the quartiles, which no stray point can pull."""
     residuals, scores, centre, spread = quartile_line(study)
     ends = np.array([scores[0], scores[-1]])
+    if spread:  # the line stops where the residuals do, so that it does not stretch their axis
+        ends = ends.clip((residuals[0] - centre) / spread, (residuals[-1] - centre) / spread)
     layers = (Curve(pairs(_steady(centre + spread * ends), ends), "dashed"), Points(pairs(residuals, scores)))
-    return Plot(layers, "residual", "normal score", "Plot of the normal scores against the ordered residuals.")
+    return Plot(
+        layers, residual_label(study), "normal score", "Plot of the normal scores against the ordered residuals."
+    )
 
 
 def residuals_in_order(study: Study) -> Plot:
     points = pairs(range(1, study.fit.n + 1), study.fit.e)
     joined = [Curve(points, "dotted")] * (study.fit.n <= MOST_JOINED)
     return Plot(
-        (Rule(0), *joined, Points(points)), ORDER, "residual", "Plot of the residuals in the order of the rows."
+        (Rule(0), *joined, Points(points)),
+        ORDER,
+        residual_label(study),
+        "Plot of the residuals in the order of the rows.",
     )
 
 
 def residuals_against(study: Study, j: int = 0) -> Plot:
     """Against predictor j, or for 0 the fitted values."""
-    fit, label = study.fit, study.sample.variables[j].label if j else FITTED
+    fit, label = study.fit, study.sample.variables[j].label if j else on_scale_of_y(study, FITTED)
     xs = fit.design.predictors[j - 1].values if j else fit.fitted
-    return Plot((Rule(0), Points(pairs(xs, fit.e))), label, "residual", f"Plot of the residuals against {label}.")
+    return Plot(
+        (Rule(0), Points(pairs(xs, fit.e))), label, residual_label(study), f"Plot of the residuals against {label}."
+    )
 
 
 def residual_sizes(study: Study) -> Plot:
     points = Points(pairs(study.fit.fitted, map(abs, study.fit.e)))
-    return Plot((points,), FITTED, "absolute residual", "Plot of the absolute residuals against the fitted values.")
+    labels = on_scale_of_y(study, FITTED), on_scale_of_y(study, "absolute residual", change=True)
+    return Plot((points,), *labels, "Plot of the absolute residuals against the fitted values.")
 
 
 def _by_row(values: Sequence[float], limit: float, name: str) -> Plot:

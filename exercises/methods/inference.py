@@ -8,19 +8,21 @@ from derive.formulas.coefficients import estimate
 from derive.formulas.simple import yhat
 from derive.term import Eq, Gt, Lt, Ne, Num, Symbol, Term
 from exercises.arithmetic.distributions import Family, upper_tail
-from exercises.arithmetic.rounding import rounded
+from exercises.arithmetic.rounding import leading_zeros, rounded
 from exercises.course import Level
 from exercises.methods.points import cautions
 from exercises.settings import Between
-from exercises.story import CURRENCIES, Variable
-from exercises.working.steps import Decide, Need, Remark, Say, State, Step, Tail, Value, Words, Work
+from exercises.story import Variable
+from exercises.working.steps import Ask, Decide, Need, Remark, Say, State, Step, Tail, Value, Words, Work
 from exercises.working.study import Study
-from exercises.writing.wording import amount, equation
+from exercises.writing.wording import about, equation
 
 Alpha: TypeAlias = Level | None  # an option: by default the course's
 Confidence: TypeAlias = Annotated[float, Between(0.5, 0.9999)] | None
 Units: TypeAlias = Literal["response", "change"] | None  # those of the response, or of a change in it
+Answers: TypeAlias = tuple[Words, Words] | None  # to a question that is not the claim: if H0 is rejected, and if not
 ALTERNATIVE = {"two": Ne, "upper": Gt, "lower": Lt}
+VERDICTS = {"reject": "evidence", "do not reject": "too little evidence"}
 
 
 def number(value: float | Fraction | str) -> Num:
@@ -67,25 +69,40 @@ def hypotheses(parameter: Term, null: Term, tail: Tail) -> Words:
 
 
 def conclude(
-    study: Study, family: Family, statistic: Term, tail: Tail, alpha: float, claim: Words, *df: int
+    study: Study,
+    family: Family,
+    statistic: Term,
+    tail: Tail,
+    alpha: float,
+    claim: Words,
+    *df: int,
+    answers: Answers = None,
 ) -> Iterator[Step]:
     """The critical value, the decision, and what it means: `claim` completes "there is evidence that"."""
     critical = study.critical(family, alpha / 2 if tail == "two" else alpha, *df)
     yield State(critical)
-    names: dict[str, object] = {"level": percent(alpha), "claim": claim}
-    yield Decide(
-        statistic,
-        critical,
-        tail,
-        Words("reject $H_0$: at the {{ level }} level there is evidence that {{ claim }}.", names),
-        Words("do not reject $H_0$: at the {{ level }} level there is too little evidence that {{ claim }}.", names),
-    )
+    beyond, within = (
+        Say(
+            "{{ verdict }} $H_0$: at the {{ level }} level there is {{ evidence }} that {{ claim }}."
+            "{% if answer %} So {{ answer }}.{% endif %}",
+            verdict=verdict, level=percent(alpha), evidence=evidence, claim=claim, answer=answer,
+        )
+        for (verdict, evidence), answer in zip(VERDICTS.items(), answers or (None, None), strict=True)
+    )  # fmt: skip
+    yield Decide(statistic, critical, tail, beyond, within)
     yield Remark("The same decision follows from {{ p }}.", p=p_statement(p_value(study, family, statistic, tail, *df)))
+
+
+def point_to_blank(study: Study, statistic: Term) -> Iterator[Step]:
+    """In a question of one part, nothing else says what the output's letter stands for."""
+    if len(study.parts) == 1 and "output" in study.shown and study.hides(statistic):
+        yield Ask("The lettered entry of the output is the statistic for this test.")
 
 
 def t_test(
     study: Study, parameter: Term, statistic: Symbol, se: Symbol, null: Term, tail: Tail, alpha: float, claim: Words
 ) -> Iterator[Step]:
+    yield from point_to_blank(study, statistic)
     yield hypotheses(parameter, null, tail)
     yield Need(se, field="se")
     yield Work(statistic, field="t")
@@ -115,16 +132,23 @@ def t_interval(
     lower, upper = limits(study, centre, se, critical)
     yield from (Work(lower, 1, field="lower"), Work(upper, 1, field="upper"))
     variable = study.sample.variables[0] if units else Variable("")
+    apart = leading_zeros(study[upper] - study[lower]) + 2  # decimals, so that narrow limits do not read alike
     yield Say(
         "With {{ level }} confidence, {{ meaning }} lies between {{ lower }} and {{ upper }}.",
         marks,
         "CA",
         level=percent(1 - Fraction(str(alpha))),
         meaning=meaning,
-        lower=amount(study, lower, variable) if variable.unit in CURRENCIES else Value(lower),
-        upper=amount(study, upper, variable, units == "change"),
+        lower=about(study, lower, variable, units == "change", apart),
+        upper=about(study, upper, variable, units == "change", apart),
     )
     return critical, lower, upper
+
+
+def why_wider() -> Words:
+    return Say(
+        "It is wider as it allows for the scatter of single values about the mean, besides the error in the fit.", 1
+    )
 
 
 def response_interval(study: Study, se: Symbol, alpha: float, subject: Words) -> Iterator[Step]:

@@ -7,10 +7,12 @@ from fractions import Fraction
 from exercises.arithmetic.distributions import quantile
 from exercises.fitting.fit import Fit
 from exercises.story import Variable
+from exercises.working.steps import Remark
 from exercises.working.study import Study
 from render.plot import Curve, Plot, Point, Points, Rule
 
 MOST_POINTS = 600
+PLOT_TICKS = Remark("One tick is for labelled axes with even scales, and one for the points.")
 
 
 def pairs(xs: Iterable[Fraction | float], ys: Iterable[Fraction | float]) -> tuple[Point, ...]:
@@ -58,10 +60,22 @@ def scatter(study: Study, *curves: Curve) -> Plot:
     return replace(plot, layers=(*curves, *plot.layers), description=plot.description[:-1] + ", with the fitted line.")
 
 
+def on_scale_of_y(study: Study, name: str, change: bool = False) -> str:
+    """The label of an axis that is measured as the response is, or as a change in it."""
+    response = study.sample.variables[0]
+    return Variable(name, response.change_unit if change else response.unit).label
+
+
+def residual_label(study: Study) -> str:
+    return on_scale_of_y(study, "residual", change=True)
+
+
 def residual_plot(study: Study) -> Plot:
     """Against x for one predictor, and else against the fitted values."""
     fit = study.fit
-    xs, label = fit.fitted, "fitted value"
+    xs, label = fit.fitted, on_scale_of_y(study, "fitted value")
     if fit.k == 1:
         xs, label = list(fit.design.predictors[0].values), study.sample.variables[1].label
-    return Plot((Rule(0), Points(pairs(xs, fit.e))), label, "residual", f"Plot of the residuals against {label}.")
+    return Plot(
+        (Rule(0), Points(pairs(xs, fit.e))), label, residual_label(study), f"Plot of the residuals against {label}."
+    )

@@ -26,6 +26,16 @@ def amount(
     return Value(term, unit_of(study, term, variable, change), decimals)
 
 
+def about(study: Study, term: Term, variable: Variable, change: bool = False, least: int = 0) -> Value | Words:
+    """An amount as a sentence quotes it: rounded like a final answer, or to `least` decimals if that is more."""
+    return amount(study, term, variable, change, max(least, study.course.final_rounding.places(study[term])))
+
+
+def quoted(study: Study, term: Term) -> Value | Words:
+    """The same for a number with no unit."""
+    return about(study, term, Variable(""))
+
+
 def setting(study: Study, term: Term, variable: Variable, decimals: int | None = None) -> Value | Words:
     """A predictor's value. Nobody says "8 hundred m²", but it is 8 that goes into the formulas."""
     if not variable.unit.startswith("hundred "):
@@ -62,7 +72,7 @@ def moved(study: Study, change: Term) -> Words:
     if not study[change]:
         return Say("the same")
     falls = study[change] < 0
-    size = amount(study, -change if falls else change, study.sample.variables[0], change=True)
+    size = about(study, -change if falls else change, study.sample.variables[0], change=True)
     return Say("{{ size }} {{ way }}", size=size, way="lower" if falls else "higher")
 
 

@@ -8,6 +8,7 @@ from derive.formulas.simple import b1, beta0, beta1, s, sigma, xbar, ybar
 from exercises.arithmetic.distributions import upper_tail
 from exercises.arithmetic.rounding import leading_zeros, rounded
 from exercises.catalogue import CURVES, LINES, part
+from exercises.dice import Dice
 from exercises.settings import Between
 from exercises.working.steps import Ask, Items, OnSheet, Say, State, Step, Value, Work
 from exercises.working.study import Study
@@ -93,7 +94,7 @@ CONCEPTS = (
     ("The slope {{ beta1 }} has a sampling distribution.", False,
      "{{ beta1 }} is a fixed parameter; it is the estimator {{ b1 }} that varies between samples"),
     ("At the same $x$, a prediction interval is wider than the confidence interval for the mean.", True,
-     "it must also allow for the new observation's own error"),
+     "it must also allow for the scatter of single values about the mean"),
     ("$r$ and {{ b1 }} always have the same sign.", True, "each is {{ SSxy }} divided by a positive number"),
     ("Measuring the {{ predictor }} in units half as large would change $r$.", False,
      "the factor cancels between {{ SSxy }} and the root of {{ SSx }}"),
@@ -105,13 +106,20 @@ CONCEPTS = (
 )  # fmt: skip
 
 
+def _mixed(dice: Dice, count: int, asked: set[int]) -> list[int]:
+    """Some true and some false, and as far as possible none that an earlier part has asked."""
+    order = sorted(dice.shuffled(range(len(CONCEPTS))), key=lambda i: i in asked)
+    contrary = next(i for i in order if CONCEPTS[i][1] != CONCEPTS[order[0]][1])
+    return dice.shuffled(list(dict.fromkeys([order[0], contrary, *order]))[:count])
+
+
 @part(1, "none", "interpretation", core=False, shapes=(*LINES, *CURVES))
 def concept_items(study: Study, count: Annotated[int, Between(1, len(CONCEPTS))] = 3) -> Iterator[Step]:
     """True or false, with a reason."""
-    order = study.choices.drawn("concepts", lambda dice: dice.shuffled(range(len(CONCEPTS))))
-    earlier = sum(name.startswith("concept") for name in study.shown)  # a second such part asks other things
-    chosen = [CONCEPTS[i] for i in (order[earlier:] + order[:earlier])[:count]]
-    study.shown |= {f"concept {earlier + i}" for i in range(count)}
+    asked = {i for i in range(len(CONCEPTS)) if f"concept {i}" in study.shown}
+    places = study.choices.drawn(f"{count} concepts after {len(asked)}", lambda dice: _mixed(dice, count, asked))
+    chosen = [CONCEPTS[i] for i in places]
+    study.shown |= {f"concept {i}" for i in places}
     yield Ask("Say whether each statement is true or false, and why.")
     yield OnSheet(Items([Say(statement) for statement, _, _ in chosen], numbered=True))
     for i, (_, truth, reason) in enumerate(chosen, 1):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from derive.formulas.simple import MSE, SSE, SSx, SSxy, SSy, b0, b1, e, n, s, sigma2_ml, x, xbar, y, ybar, yhat
+from derive.formulas.simple import MSE, SSE, SSx, SSxy, SSy, b0, b1, e, n, s, sigma2_ml, t_b1, x, xbar, y, ybar, yhat
 from derive.term import Sum, Symbol, total
 from exercises.arithmetic.rounding import rounded
 from exercises.catalogue import CURVES, LINES, part
@@ -15,7 +15,7 @@ from exercises.forms.opening import measured
 from exercises.generate.patterns import UNCLEAR, Patterns
 from exercises.methods import plots
 from exercises.methods.diagnostics.rows import folded, patterns
-from exercises.methods.inference import fitted_equation
+from exercises.methods.inference import fitted_equation, p_value, percent
 from exercises.methods.points import checked_rows, response_at_point, some_rows
 from exercises.parts.chapter1.e_correlation import association
 from exercises.working.steps import (
@@ -32,11 +32,12 @@ from exercises.working.steps import (
     Totals,
     Use,
     Value,
+    Words,
     Work,
 )
 from exercises.working.study import Study
 from exercises.working.working_table import STRAIGHT_LINE
-from exercises.writing.wording import amount, at_zero, moved, rise, setting, unit_of
+from exercises.writing.wording import about, at_zero, moved, rise, setting, unit_of
 
 
 @part(1, "raw", "interpretation", must_see=True, shapes=(*LINES, *CURVES, "origin", "quadratic"))
@@ -50,6 +51,7 @@ def scatter_plot(study: Study) -> Iterator[Step]:
     seen = patterns(study) if is_model else Patterns(Judge(Design(Column("y", ys), (Column("x", xs),))))
     yield Ask("Draw a scatter plot of the data, with labelled axes, and describe the relationship that it shows.")
     yield Draw([plots.scatter_of(xs, ys, predictor, response)], marks=2)
+    yield plots.PLOT_TICKS
     correlation, bend = round(float(seen.judge.correlations[0, 1]), 9), seen.score("curvature")
     is_curved = bend >= 1 or (bend > 0 and design.intercept and not is_model)  # the question goes on to fit a curve
     strays = sum(max(scores) >= 1 for scores in zip(seen.outlier.round(7), seen.leverage.round(7), strict=True))
@@ -75,6 +77,7 @@ def sums_of_squares(study: Study) -> Iterator[Step]:
             "Find the totals of $x$, $y$, $x^2$, $y^2$ and $xy$, and from them {{ SSx }}, {{ SSy }} and {{ SSxy }}."
         )
         yield Totals(unknown, marks=2)
+        yield Remark("One tick is for the totals of $x$ and $y$, and one for those of the squares and products.")
     else:
         yield Ask("Calculate {{ SSx }}, {{ SSy }} and {{ SSxy }}.")
     yield from (Work(SSx, 2), Work(SSy, 1), Work(SSxy, 1))
@@ -126,7 +129,12 @@ def draw_fitted_line(study: Study) -> Iterator[Step]:
 @part(1, "output ss sums raw moments", "interpretation")
 def interpret_coefficients(study: Study) -> Iterator[Step]:
     """What the slope and intercept mean."""
-    yield Ask("Interpret the estimated slope and intercept in context. Is the intercept of practical use here?")
+    low, high = plots.across(study.fit)
+    yield Ask(
+        "{% if told %}The values of $x$ run from {{ low }} to {{ high }}. {% endif %}Interpret the estimated slope and "
+        "intercept in context. Is the intercept of practical use here?",
+        told="raw" not in study.shown, low=low, high=high,
+    )  # fmt: skip
     yield Use([b1, b0])
     yield Say(
         "When {{ rise }}, the mean {{ response }} is estimated to be {{ moved }}. (This holds for the mean, and "
@@ -138,11 +146,8 @@ def interpret_coefficients(study: Study) -> Iterator[Step]:
     yield Say(
         "The intercept, {{ amount }}, estimates the mean {{ response }} when {{ zero }}"
         "{% if not possible %}, though no {{ case }} could have such a value{% endif %}.",
-        1, "CA", amount=amount(study, b0, response), zero=at_zero(study), possible=is_possible,
+        1, "CA", amount=about(study, b0, response), zero=at_zero(study), possible=is_possible,
     )  # fmt: skip
-    low, high = plots.across(study.fit)
-    if "raw" not in study.shown:
-        yield Ask("The values of $x$ run from {{ low }} to {{ high }}.", low=low, high=high)
     yield Say(
         "The values of $x$ run from {{ low }} to {{ high }}, {% if inside %}which takes in zero, so the intercept has "
         "{% if possible %}a practical meaning{% else %}a meaning, but the line fits badly there{% endif %}.{% else %}"
@@ -153,6 +158,31 @@ def interpret_coefficients(study: Study) -> Iterator[Step]:
         high=high,
         inside=low <= 0 <= high,
         possible=is_possible,
+    )
+    if is_possible and 0 < max(low, -high) <= (high - low) / 5:
+        yield Remark(
+            "Also accept that zero is only just outside the data, so that the intercept is of some use, if the "
+            "student shows that $x = 0$ makes sense here."
+        )
+
+
+def _trust_within(study: Study) -> Words:
+    """An interpolation is only as good as the fit."""
+    fit, alpha = study.fit, study.course.alpha
+    if fit.sse and p_value(study, "t", t_b1, "two", fit.df) > alpha:
+        verdict = (
+            "But the slope is not significant at the {{ level }} level, and the line explains {{ share }} of the "
+            "variation, so the prediction may be no better than the mean {{ response }}."
+        )
+    elif fit.r2 < 0.5:
+        verdict = "But the line explains only {{ share }} of the variation, so it is a rough guide at best."
+    else:
+        verdict = "The line explains {{ share }} of the variation, so it can reasonably be trusted."
+    return Say(
+        "This prediction lies within the range of the data, so it is an interpolation. " + verdict,
+        1,
+        level=percent(alpha),
+        share=percent(rounded(fit.r2, 3).value),
     )
 
 
@@ -170,12 +200,16 @@ def point_prediction(study: Study) -> Iterator[Step]:
         subject=subject, low=low, high=high, beyond=setting(study, beyond, predictor),
     )  # fmt: skip
     yield Work(yhat.at(0), unit=response.unit, field="yhat")
+    if low <= study.point[0] <= high:
+        yield _trust_within(study)
+    else:
+        yield Say("This prediction lies outside the range of the data, so it cannot be trusted.", 1)
+    far_out = study.course.final_rounding(study.fit.predict([beyond.value]))
     yield Say(
-        "{% if inside %}This prediction lies within the range of the data, so it is an interpolation. The second "
-        "would be an extrapolation{% else %}Both predictions are extrapolations{% endif %}, and cannot be trusted: the "
-        "line may not hold beyond the data.",
+        "The second would be an extrapolation, and cannot be trusted: the line may not hold beyond the data."
+        "{% if impossible %} There it gives {{ impossible }}, which is impossible.{% endif %}",
         1,
-        inside=low <= study.point[0] <= high,
+        impossible=not response.can_be(float(far_out.value)) and about(study, far_out, response),
     )
 
 
@@ -237,7 +271,7 @@ def error_variance(study: Study) -> Iterator[Step]:
         "A typical observed {{ response }} lies about {{ amount }} from the fitted line.",
         1,
         "CA",
-        amount=amount(study, s, response, change=True),
+        amount=about(study, s, response, change=True),
     )
 
 

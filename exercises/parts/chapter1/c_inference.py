@@ -22,6 +22,8 @@ from derive.formulas.simple import (
     yhat,
 )
 from derive.term import Num, Symbol, sqrt
+from exercises.arithmetic.distributions import TABLE_DECIMALS
+from exercises.arithmetic.rounding import rounded
 from exercises.catalogue import part
 from exercises.methods.inference import (
     Alpha,
@@ -33,6 +35,7 @@ from exercises.methods.inference import (
     t_interval,
     t_statistic,
     t_test,
+    why_wider,
 )
 from exercises.methods.points import mean_at_point, response_at_point
 from exercises.parts.chapter1.a_model import supposed
@@ -126,7 +129,9 @@ def slope_test(study: Study, alpha: Alpha = None, tail: Side = "two", null: Null
     yield from t_test(study, beta1, statistic, se_b1, value, side, alpha, claim)
     if side == "two" and not value.value:
         yield Remark(
-            "Also full marks: $F = t^2 = {{ f }}$, on 1 and {{ fit.df }} degrees of freedom.", f=Value(t_b1**2)
+            "Also full marks: $F = t^2 = {{ f }}$ against {{ limit }}, on 1 and {{ fit.df }} degrees of freedom.",
+            f=Value(t_b1**2),
+            limit=rounded(study.table_value("F", alpha, 1, study.fit.df), TABLE_DECIMALS["F"], pad=True),
         )
 
 
@@ -173,7 +178,7 @@ def slope_interval(study: Study, confidence: Confidence = None) -> Iterator[Step
 def intercept_interval(study: Study, confidence: Confidence = None) -> Iterator[Step]:
     """A confidence interval for the intercept."""
     alpha = alpha_of(study, confidence)
-    yield Ask("Find a {{ level }} confidence interval for {{ beta0 }}.", level=percent(1 - alpha))
+    yield Ask("Find and interpret a {{ level }} confidence interval for {{ beta0 }}.", level=percent(1 - alpha))
     yield from t_interval(study, b0, se_b0, alpha, Say("the intercept {{ beta0 }}"), None)
 
 
@@ -182,7 +187,11 @@ def mean_response_interval(study: Study, confidence: Confidence = None) -> Itera
     """A confidence interval for the mean response."""
     alpha = alpha_of(study, confidence)
     subject = mean_at_point(study)
-    yield Ask("Find a {{ level }} confidence interval for {{ subject }}.", level=percent(1 - alpha), subject=subject)
+    yield Ask(
+        "Find and interpret a {{ level }} confidence interval for {{ subject }}.",
+        level=percent(1 - alpha),
+        subject=subject,
+    )
     yield Need(yhat.at(0), field="yhat")
     yield from response_interval(study, se_mean, alpha, subject)
 
@@ -193,7 +202,7 @@ def prediction_interval(study: Study, confidence: Confidence = None) -> Iterator
     alpha = alpha_of(study, confidence)
     subject = response_at_point(study)
     yield Ask(
-        "Find a {{ level }} prediction interval for {{ subject }}. Why is it wider than "
+        "Find and interpret a {{ level }} prediction interval for {{ subject }}. Why is it wider than "
         "{% if compare %}the interval for the mean{% else %}a confidence interval for the mean would be{% endif %}?",
         compare=study.knows(se_mean),
         level=percent(1 - alpha),
@@ -201,7 +210,7 @@ def prediction_interval(study: Study, confidence: Confidence = None) -> Iterator
     )
     yield Need(yhat.at(0), field="yhat")
     yield from response_interval(study, se_pred, alpha, subject)
-    yield Say("It is wider as it allows for the {{ case }}'s own error as well as for the error in the line.", 1)
+    yield why_wider()
 
 
 @part(1, "ss", core=False)

@@ -1,6 +1,7 @@
 """The analysis of variance, and computer output."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from derive.formulas.simple import (
     MSE,
@@ -26,7 +27,7 @@ from derive.term import Symbol, Term, sqrt
 from exercises.catalogue import part
 from exercises.forms.output import anova_table
 from exercises.methods.inference import Alpha, conclude, fitted_equation, hypotheses, number, percent
-from exercises.working.steps import Ask, Need, Say, State, Step, Work
+from exercises.working.steps import Ask, Need, Remark, Say, State, Step, Work
 from exercises.working.study import Study
 
 Blanks = dict[Symbol, Term]  # each with the one way to recover it, in order
@@ -47,12 +48,17 @@ def blanks_of(study: Study, patterns: tuple[Blanks, ...]) -> Blanks:
     return patterns[study.choices.for_paper("blanks", range(len(patterns) if len(study.parts) == 1 else 1))]
 
 
+def built_table(study: Study) -> Iterator[Step]:
+    yield replace(anova_table(study, marks=2), tick="CA")
+    yield Remark("One tick is for the degrees of freedom, and one for setting out the rest of the table.")
+
+
 @part(1, "ss sums raw")
 def anova_build(study: Study) -> Iterator[Step]:
     """Construct the analysis-of-variance table."""
     yield Ask("Construct the analysis-of-variance table, with the $F$ ratio.")
     yield from (Work(SST, 1), Work(SSR, 1), Need(SSE), Work(MSR, 0), Need(MSE), Work(F, 2))
-    yield anova_table(study, marks=2)
+    yield from built_table(study)
 
 
 @part(1, "anova", must_see=True)
@@ -96,7 +102,9 @@ def read_output(study: Study) -> Iterator[Step]:
         "error variance."
     )
     study.require(study[b0], "the intercept is zero")
-    for cell, formula in blanks_of(study, OUTPUT_BLANKS).items():
-        yield Work(cell, by=formula)
-    yield Say("The fitted line is {{ line }}.", 1, "CA", line=fitted_equation(study))
+    blanks = blanks_of(study, OUTPUT_BLANKS)
+    yield from (Work(cell, by=formula) for cell, formula in blanks.items())
+    yield Say(
+        "The fitted line is {{ line }}.", 1, "CA" if blanks.keys() & {b0, b1} else "A", line=fitted_equation(study)
+    )
     yield Work(MSE, 1, by=s**2) if study.knows(s) else Need(MSE)

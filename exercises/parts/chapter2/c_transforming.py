@@ -93,7 +93,11 @@ def transform_and_fit(study: Study, curve: Literal["exponential", "power"] | Non
         2,
         u=u.at(None),
     )
-    yield _working(study, straightened, u, totals) if by_hand else stated(*totals)
+    if by_hand:
+        yield _working(study, straightened, u, totals)
+        yield Remark("One tick is for the logarithms, and one for the totals.")
+    else:
+        yield stated(*totals)
     yield from _fit_and_predict(study, Judge(straightened), totals, ln(at) if is_power else at)
 
 

@@ -13,6 +13,7 @@ from derive.formulas.simple import SSE, e, n, y
 from derive.term import Symbol, Term, sqrt, total
 from exercises.arithmetic.distributions import Family
 from exercises.arithmetic.rounding import rounded
+from exercises.arithmetic.spans import loosened, point
 from exercises.catalogue import part
 from exercises.errors import InputError
 from exercises.fitting.dataset import Column, Design
@@ -24,7 +25,7 @@ from exercises.methods.diagnostics.rules import defined, definitions
 from exercises.methods.inference import Alpha, conclude, number, p_value, percent
 from exercises.working.steps import Ask, Cell, Decide, Grid, OnSheet, Printout, Say, State, Step, Tail, Value, Work
 from exercises.working.study import Study
-from exercises.working.tabulation import MOST_ROWS
+from exercises.working.tabulation import MOST_ROWS, column_cells
 
 MOST_REPEATS = 6  # in a group whose sum of squares is written out
 LAST_STEPS = 3  # of Durbin and Watson's sum, which the student adds
@@ -34,6 +35,24 @@ def _scatter(values: Sequence[Any]) -> Any:
     """The sum of squares about the mean."""
     centre = sum(values) / len(values)
     return sum((value - centre) ** 2 for value in values)
+
+
+def _groups_table(study: Study, repeated: dict[Fraction, list[int]], squares: Sequence[Symbol]) -> Grid:
+    """Once it is made, its sums of squares are known."""
+    ys = column_cells(study, study.fit.design.response.values)
+    cells: list[list[Cell]] = [
+        [
+            j,
+            number(at),
+            Say("{{ ys }}", ys=[ys[i - 1] for i in rows]),
+            Value(total(map(y.at, rows)) / len(rows)),
+            Value(it),
+        ]
+        for j, ((at, rows), it) in enumerate(zip(repeated.items(), squares, strict=True), 1)
+    ]
+    study.known |= {it.name: loosened(point(study[it]), study.course.rounding) for it in squares}
+    head = ["Group $j$", "$x$", "Values of $y$", r"$\bar y_j$", r"$\mathit{SS}_j = \sum (y - \bar y_j)^2$"]
+    return Grid([Say(it) for it in head], cells, marks=1, tick="M")
 
 
 def _pure_error(study: Study, groups: dict[Fraction, list[int]], by_hand: bool) -> tuple[Symbol, list[Step]]:
@@ -51,10 +70,7 @@ def _pure_error(study: Study, groups: dict[Fraction, list[int]], by_hand: bool) 
         check = len(rows) * study.judge.y[np.array(rows) - 1].var()
         squares.append(study.define(f"SS_group{j}", rf"\mathit{{SS}}_{{{j}}}", formula, check))
     pure = study.define("SSPE", tex, total(squares), sum(map(study.check, squares)))
-    lead = Say(
-        "Take the sum of squares about the mean at each repeated $x$: {{ levels }}.", 1, "M", levels=list(repeated)
-    )
-    return pure, [lead, *(Work(each, 0) for each in squares), Work(pure, 1, pure.definition)]
+    return pure, [_groups_table(study, repeated, squares), Work(pure, 1, pure.definition)]
 
 
 @part(2, "raw anova", core=False, must_see=True, shapes=("repeats",), shows=("lack-of-fit", "no-lack-of-fit"))

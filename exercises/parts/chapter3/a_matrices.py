@@ -1,6 +1,7 @@
 """The model in matrices, and its estimates."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from derive.formulas.coefficients import estimate, parameter, predictor
 from derive.formulas.matrix import errors
@@ -17,12 +18,11 @@ from exercises.forms.matrices import (
     inverted,
     positions,
     the_model,
-    xtx_entries,
     xty_entries,
 )
 from exercises.methods.inference import fitted_equation
 from exercises.parts.chapter3.working import add_up, all_totals, estimates, matrices
-from exercises.working.steps import Ask, Formulas, Need, Say, State, Step, Value, Work
+from exercises.working.steps import Ask, Formulas, Need, Remark, Say, Step, Value, Work
 from exercises.working.study import Study
 from exercises.working.tabulation import column_cells
 
@@ -64,6 +64,7 @@ def matrix_model(study: Study) -> Iterator[Step]:
     ]
     yield Formulas(["{{ Y }} = {{ X }} {{ beta }} + {{ errors }}"], {"errors": errors}, 1)
     yield Formulas([f"{{{{ it[{i}][0] }}}} = {{{{ it[{i}][1] }}}}" for i in range(4)], {"it": written}, 2)
+    yield Remark("One tick is for {{ X }}, with its column of ones, and one for the three vectors.")
     yield Say(
         r"{{ Y }} and {{ errors }} are ${{ fit.n }} \times 1$, {{ X }} is ${{ fit.n }} \times {{ fit.p }}$, and "
         r"{{ beta }} is ${{ fit.p }} \times 1$.",
@@ -89,19 +90,16 @@ def build_xtx(study: Study) -> Iterator[Step]:
     """Form X'X and X'y, and read totals off them."""
     yield from the_model(study)
     yield Ask(
-        "Form {{ xtx }}, {{ xty }} and {{ yty }}. Which entries hold the sample size and the total {{ response }}? "
-        "Use them to find {{ ybar }}.",
-        xtx=X.T * X, xty=X.T * Y, yty=Y.T * Y,
+        "Form {{ xtx }}, {{ xty }} and {{ yty }}. Which entries hold $n$ and {{ total }}? Use them to find {{ ybar }}.",
+        xtx=X.T * X, xty=X.T * Y, yty=Y.T * Y, total=Sum(y),
     )  # fmt: skip
     yield from add_up(study, all_totals(study))
-    if study.given == "raw":
-        yield from (State(xtx_entries(study)[1][-1], field="xtx"), State(xty_entries(study)[1], field="xty"))
     yield from matrices(study, 1)
     names = {"yty": Y.T * Y, "sum": Sum(y**2), "value": Value(Sum(y**2))}
-    yield Formulas(["{{ yty }} = {{ sum }} = {{ value }}"], {**names}, int(study.given != "raw"))
+    yield Formulas(["{{ yty }} = {{ sum }} = {{ value }}"], {**names}, 1, "CA" if "raw" in study.shown else "A")
     yield Say(
         "The first column of {{ X }} is all ones, so {{ xtx }} begins with $n$ and {{ xty }} with {{ total }}.",
-        xtx=X.T * X, xty=X.T * Y, total=Sum(y),
+        1, xtx=X.T * X, xty=X.T * Y, total=Sum(y),
     )  # fmt: skip
     yield Work(ybar, 1, Sum(y) / n, unit=study.sample.variables[0].unit)
 
@@ -118,7 +116,7 @@ def simple_by_matrices(study: Study) -> Iterator[Step]:
     )
     yield from add_up(study, all_totals(study))
     yield from matrices(study, int("build-xtx" not in study.parts))
-    yield from inverted(study, 1)
+    yield from (replace(it, tick="CA") if isinstance(it, Formulas) else it for it in inverted(study, 1))
     determinant = inverse_of(study).scaled
     yield Work(b0, 1, determinant(Sum(x**2) * Sum(y) - Sum(x) * Sum(x * y)))
     yield Work(b1, 1, determinant(-Sum(x) * Sum(y) + n * Sum(x * y)))

@@ -11,7 +11,7 @@ from exercises.forms.matrices import MOST_WORKED, the_model
 from exercises.forms.output import anova_table
 from exercises.forms.subsets import everything
 from exercises.methods.inference import Alpha, as_percent, conclude, hypotheses, number, percent
-from exercises.parts.chapter1.d_anova import ANOVA_BLANKS, blanks_of
+from exercises.parts.chapter1.d_anova import ANOVA_BLANKS, blanks_of, built_table
 from exercises.parts.chapter3.working import error_sum, need_mse, need_sse, need_sst, total_sum
 from exercises.working.steps import Ask, Need, Say, State, Step, Words, Work
 from exercises.working.study import Study
@@ -48,6 +48,7 @@ def multiple_error_variance(study: Study) -> Iterator[Step]:
 @part(3, "xtx-inv anova")
 def multiple_anova(study: Study) -> Iterator[Step]:
     """Build or complete the analysis-of-variance table."""
+    yield from the_model(study)
     if "anova" in study.shown:
         yield Ask("Find the lettered entries of the analysis-of-variance table.")
         for cell, formula in blanks_of(study, ANOVA_BLANKS).items():  # in a straight line's symbols
@@ -59,7 +60,7 @@ def multiple_anova(study: Study) -> Iterator[Step]:
         yield total_sum(study)
         yield from need_sse(study) if "multiple-error-variance" in study.parts else error_sum(study)
         yield from (Work(SSR, 1, SST - SSE), Work(MSR, 0), Need(MSE, by=MSE.definition), Work(F, 1, F.definition))
-        yield anova_table(study, marks=2)
+        yield from built_table(study)
     study.shown.add("F")
 
 

@@ -16,6 +16,7 @@ from exercises.forms.matrices import given_inverse, inverse_of, positions, spelt
 from exercises.forms.subsets import everything
 from exercises.methods.inference import (
     Alpha,
+    Answers,
     Confidence,
     Units,
     alpha_of,
@@ -23,6 +24,7 @@ from exercises.methods.inference import (
     hypotheses,
     number,
     percent,
+    point_to_blank,
     t_interval,
     t_statistic,
 )
@@ -163,13 +165,16 @@ def coefficient_covariance(study: Study) -> Iterator[Step]:
     yield Work(covariance(study, i, j), 1, field="cov")
 
 
-def coefficient_t_test(study: Study, j: int, null: Num, tail: Tail, alpha: float, claim: Words) -> Iterator[Step]:
+def coefficient_t_test(
+    study: Study, j: int, null: Num, tail: Tail, alpha: float, claim: Words, answers: Answers = None
+) -> Iterator[Step]:
     yield hypotheses(parameter(j), null, tail)
     yield from need_estimates(study, [j])
     yield from need_standard_error(study, j)
     statistic = t_statistic(study, estimate(j), standard_error(j), null) if null.value else t_ratio(j)
+    yield from point_to_blank(study, statistic)
     yield Work(statistic, field="t")
-    yield from conclude(study, "t", statistic, tail, alpha, claim, study.fit.df)
+    yield from conclude(study, "t", statistic, tail, alpha, claim, study.fit.df, answers=answers)
 
 
 @part(3, "xtx-inv output", predictors=(1, 6))
@@ -241,7 +246,11 @@ def linear_combination(
     claim = Say("{{ it }} differs from {{ null }}", it=combination, null=number(null))
     yield from given_inverse(study)
     if interval:
-        yield Ask("Find a {{ level }} confidence interval for {{ it }}.", level=percent(1 - alpha), it=combination)
+        yield Ask(
+            "Find and interpret a {{ level }} confidence interval for {{ it }}.",
+            level=percent(1 - alpha),
+            it=combination,
+        )
     else:
         yield Ask("Test at the {{ level }} level whether {{ claim }}.", level=percent(alpha), claim=claim)
         yield hypotheses(combination, number(null), "two")

@@ -9,7 +9,7 @@ from derive.term import Term, sqrt
 from exercises.catalogue import part
 from exercises.errors import InputError
 from exercises.forms.matrices import given_inverse, positions, the_model
-from exercises.methods.inference import Confidence, alpha_of, limits, percent
+from exercises.methods.inference import Confidence, alpha_of, limits, percent, why_wider
 from exercises.methods.points import cautions, mean_at_point, response_at_point
 from exercises.parts.chapter3.c_coefficients import Predictor, before_standard_errors, columns_named
 from exercises.parts.chapter3.working import (
@@ -32,7 +32,11 @@ def multiple_mean_interval(study: Study, confidence: Confidence = None) -> Itera
     """A confidence interval for the mean response."""
     alpha, subject = alpha_of(study, confidence), mean_at_point(study)
     yield from _before_a_point(study)
-    yield Ask("Find a {{ level }} confidence interval for {{ subject }}.", level=percent(1 - alpha), subject=subject)
+    yield Ask(
+        "Find and interpret a {{ level }} confidence interval for {{ subject }}.",
+        level=percent(1 - alpha),
+        subject=subject,
+    )
     yield from fitted_at_point(study)
     yield from interval_at_point(study, se_mean, alpha, subject)
 
@@ -43,7 +47,7 @@ def multiple_prediction_interval(study: Study, confidence: Confidence = None) ->
     alpha, subject, compare = alpha_of(study, confidence), response_at_point(study), study.knows(se_mean)
     yield from _before_a_point(study)
     yield Ask(
-        "Find a {{ level }} prediction interval for {{ subject }}."
+        "Find and interpret a {{ level }} prediction interval for {{ subject }}."
         "{% if compare %} Why is it wider than the interval for the mean?{% endif %}",
         level=percent(1 - alpha), subject=subject, compare=compare,
     )  # fmt: skip
@@ -52,7 +56,7 @@ def multiple_prediction_interval(study: Study, confidence: Confidence = None) ->
     yield Use([yhat.at(0)])
     yield from interval_at_point(study, se_pred, alpha, subject)
     if compare:
-        yield Say("It is wider as it allows for the {{ case }}'s own error as well as for the error in the fit.", 1)
+        yield why_wider()
 
 
 def _between(study: Study, centre: Term, se: Term, multiplier: Term, suffix: str = "") -> Iterator[Work]:
@@ -89,7 +93,7 @@ def _working_hotelling(study: Study, alpha: float) -> Iterator[Step]:
     yield Ask(
         r"The {{ level }} Working-Hotelling band is $\hat y \pm W \operatorname{se}(\hat y)$, where $W^2$ is "
         "$p = k + 1$ times the upper {{ tail }} point of $F$ on $p$ and $n - p$ degrees of freedom. Find its limits "
-        "for {{ subject }}.",
+        "for {{ subject }}. What does the confidence level apply to?",
         level=percent(1 - alpha), tail=percent(alpha), subject=subject,
     )  # fmt: skip
     yield from fitted_at_point(study)

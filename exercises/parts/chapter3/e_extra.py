@@ -20,7 +20,7 @@ from exercises.forms.subsets import (
     reduced_anova,
     sse_of,
 )
-from exercises.methods.inference import Alpha, as_percent, conclude, percent
+from exercises.methods.inference import Alpha, Answers, as_percent, conclude, percent
 from exercises.parts.chapter3.b_anova import all_zero
 from exercises.parts.chapter3.c_coefficients import Predictor, columns_named
 from exercises.parts.chapter3.working import need_sse, need_sst
@@ -64,21 +64,28 @@ def need_sse_of(study: Study, model: Columns) -> Iterator[Step]:
         )  # fmt: skip
 
 
+def _stay_or_go(study: Study, block: Columns) -> Answers:
+    """Rejection says only that some predictor of a block is needed, and not which."""
+    stay = "{{ it }} must stay in the model" if len(block) == 1 else "{{ it }} cannot be dropped together"
+    return Say(stay, it=described(study, block)), Say("{{ it }} can be dropped", it=described(study, block))
+
+
 def partial_f_steps(study: Study, reduced: Columns, alpha: float, claim: Words) -> Iterator[Step]:
     """The test of the full model against this one."""
     full = everything(study)
-    dropped = [j for j in full if j not in reduced]
+    dropped = tuple(j for j in full if j not in reduced)
     yield all_zero(dropped)
     yield from need_sse_of(study, full)
     yield from need_sse_of(study, reduced)
     yield Say(
         "Compare the two models: $F$ has {{ q }} and {{ fit.df }} degrees of freedom, the number of slopes dropped and "
-        "the full model's $n - p$.",
+        "the full model's $n - k - 1$.",
         1,
         q=len(dropped),
     )
     yield Work(statistic := partial_f(study, "F_partial", "F", reduced, full), field="F")
-    yield from conclude(study, "F", statistic, "upper", alpha, claim, len(dropped), study.fit.df)
+    answers = _stay_or_go(study, dropped)
+    yield from conclude(study, "F", statistic, "upper", alpha, claim, len(dropped), study.fit.df, answers=answers)
 
 
 def by_name(study: Study, model: Columns) -> list[Words]:
@@ -117,7 +124,8 @@ def extra_sum_of_squares(study: Study) -> Iterator[Step]:
     yield from (Work(extra, 1, field=f"extra{i}") for i, extra in enumerate(extras[1:], 2))
     rows: list[Sequence[Cell]] = [[it, len(block), Value(it)] for it, block in zip(extras, blocks, strict=True)]
     rows.append(["Error", study.fit.df, Value(SSE)])
-    yield Grid(["Source", "df", "Sum of squares"], rows, foot=["Total", study.fit.n - 1, Value(SST)], marks=1)
+    foot: list[Cell] = ["Total", study.fit.n - 1, Value(SST)]
+    yield Grid(["Source", "df", "Sum of squares"], rows, foot=foot, marks=1, tick="CA")
     yield Say(
         "{{ last }} is the fall in {{ SSE }} from adding {{ added }} to a model that already has {{ given }}.",
         1, last=extras[-1], added=by_name(study, blocks[-1]), given=by_name(study, before[-1]),

@@ -16,12 +16,12 @@ from exercises.working.study import Study
 from exercises.writing.wording import equation
 
 
-def _line(study: Study, j: int, indicator: int, level: int, intercept: Term, slope: Term, marks: int) -> Words:
+def _line(study: Study, j: int, indicator: int, level: int, intercept: Term, slope: Term, tick: str) -> Words:
     letters = study.sample.letters
     return Say(
         "With ${{ letter }} = {{ level }}${% if it.levels %} ({{ it.levels[level] }}){% endif %}, the line is "
         "{{ line }}.",
-        marks, "CA", it=study.sample.variables[indicator], level=level, letter=letters[indicator - 1],
+        1, tick, it=study.sample.variables[indicator], level=level, letter=letters[indicator - 1],
         line=equation(study, [intercept, slope], [None, letters[j - 1]]),
     )  # fmt: skip
 
@@ -49,16 +49,17 @@ def dummy_interaction(study: Study, alpha: Alpha = None) -> Iterator[Step]:
         xtx=X.T * X,
     )
     yield from need_estimates(study, range(4))
-    yield _line(study, j, indicator, 0, estimate(0), estimate(j), 1)
+    yield _line(study, j, indicator, 0, estimate(0), estimate(j), "A" if "output" in study.shown else "CA")
     intercept = study.define("intercept", r"\text{intercept}", estimate(0) + estimate(indicator), b[0] + b[indicator])
     slope = study.define("slope", r"\text{slope}", estimate(j) + estimate(3), b[j] + b[3])
     yield Say("In the other group both the intercept and the slope are shifted.")
-    yield from (Work(intercept, 1), Work(slope, 1), _line(study, j, indicator, 1, intercept, slope, 1))
+    yield from (Work(intercept, 1), Work(slope, 1), _line(study, j, indicator, 1, intercept, slope, "CA"))
     yield Say("The slopes differ by {{ it }}, so the lines are parallel if that is zero.", it=parameter(3))
     claim = Say(
         "the two groups differ in the slope of the {{ response }} on the {{ it }}", it=study.sample.variables[j]
     )
-    yield from coefficient_t_test(study, 3, number(0), "two", alpha, claim)
+    answers = Say("the lines are not parallel"), Say("the lines may be taken as parallel")
+    yield from coefficient_t_test(study, 3, number(0), "two", alpha, claim, answers)
 
 
 @part(3, "output", core=False, predictors=(2, 2), shapes=("quadratic",))
@@ -73,7 +74,8 @@ def polynomial_term(study: Study, alpha: Alpha = None) -> Iterator[Step]:
         "Test at the {{ level }} level whether the squared term is needed. Which way does the fitted curve bend?",
         level=percent(alpha),
     )
-    yield from coefficient_t_test(study, 2, number(0), "two", alpha, claim)
+    answers = Say("the squared term is needed"), Say("the squared term can be dropped")
+    yield from coefficient_t_test(study, 2, number(0), "two", alpha, claim, answers)
     yield Say(
         "{% if sign %}As ${{ it }} {% if sign > 0 %}>{% else %}<{% endif %} 0$, the fitted curve bends "
         "{% if sign > 0 %}upwards: its slope grows{% else %}downwards: its slope falls{% endif %} as the "

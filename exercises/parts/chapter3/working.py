@@ -60,15 +60,16 @@ def all_totals(study: Study) -> list[Term]:
 
 def matrices(study: Study, marks: int = 0) -> Iterator[Step]:
     """X'X and X'y, in letters where there is room, and in numbers."""
+    tick = "CA" if "raw" in study.shown else "A"  # from the student's own totals
     for label, rows in ((X.T * X, xtx_entries(study)), (X.T * Y, [[it] for it in xty_entries(study)])):
         if len(rows) > MOST_WORKED:
             yield from displayed(study, label, rows)
         elif len(rows[0]) > 3:
-            yield Formulas(["{{ label }} = {{ letters }}"], {"label": label, "letters": Matrix(rows)}, marks)
+            yield Formulas(["{{ label }} = {{ letters }}"], {"label": label, "letters": Matrix(rows)}, marks, tick)
             yield from displayed(study, label, rows)
         else:
             names = {"label": label, "letters": Matrix(rows), "numbers": Value(Matrix(rows))}
-            yield Formulas(["{{ label }} = {{ letters }} = {{ numbers }}"], {**names}, marks)
+            yield Formulas(["{{ label }} = {{ letters }} = {{ numbers }}"], {**names}, marks, tick)
 
 
 def estimates(study: Study, which: Iterable[int] | None = None, marks: int = 1, asked: bool = True) -> Iterator[Step]:
