@@ -43,6 +43,13 @@ def alpha_of(study: Study, confidence: float | None) -> float:
     return study.course.alpha if confidence is None else round(1 - confidence, 10)
 
 
+def bonferroni(study: Study, alpha: float, count: int, df: int) -> Symbol:
+    """The two-sided critical t for so many statements at once. The count is kept for the slip of forgetting it."""
+    critical = study.critical("t", alpha / 2 / count, df)
+    study.values[f"sharing {critical.name}"] = Fraction(count)
+    return critical
+
+
 def p_value(study: Study, family: Family, statistic: Term, tail: Tail, *df: int) -> float:
     value = float(study[statistic])
     if tail == "two":

@@ -32,8 +32,8 @@ from exercises.working.study import Study
 
 S_FROM_SSE = substitute(deleted_s.definition, {deleted_sse: deleted_sse.definition})
 INVESTIGATE = (
-    "Check its record and how it arose, and compare the fits with and without it. Remove it only for a reason that is "
-    "known apart from its fit."
+    "Check its record and how it arose, and compare the fits with and without it. Remove it only for an outside reason, "
+    "such as a recording error."
 )
 
 
@@ -50,8 +50,8 @@ def work_out(quantity: Quantity, row: int, marks: int) -> Work:
 def others(study: Study, rule: Rule, row: int) -> Words:
     rest = [other for other in rules.flagged(study, rule) if other != row]
     return Say(
-        "{% if rest %}The cut-off is {{ also }}passed by {{ rest }}.{% else %}No other observation passes the cut-off."
-        "{% endif %}",
+        "{% if rest %}The cut-off is {{ also }}exceeded by {{ rest }}.{% else %}No other observation exceeds the "
+        "cut-off.{% endif %}",
         rest=rest and observations(rest),
         also="also " * rules.is_flagged(study, rule, row),
     )
@@ -174,9 +174,8 @@ def cooks_distance(study: Study, row: Row) -> Iterator[Step]:
     yield work_out(cooks, i, 2)
     yield from rules.apply(study, rule, i)
     yield Say(
-        "Leaving this {{ case }} out would change the estimates and the fitted values {% if high %}markedly, so check "
-        "its record and report the fit both with and without it.{% else %}by an amount that is modest beside "
-        "their sampling error.{% endif %}",
+        "Leaving this observation out would change the estimates and the fitted values {% if high %}markedly."
+        "{% else %}by an amount that is modest beside their sampling error.{% endif %}",
         1,
         "CA",
         high=rules.is_flagged(study, rule, i),
@@ -185,11 +184,11 @@ def cooks_distance(study: Study, row: Row) -> Iterator[Step]:
 
 def overall_verdict(outlying: bool, remote: bool, influential: bool) -> Words:
     if influential:
-        text = "The fit depends heavily on this one {{ case }}. " + INVESTIGATE
+        text = "The fit depends heavily on this one observation. " + INVESTIGATE
     elif outlying:
         text = "It fits badly, and inflates $s$, but does not move the estimates much. " + INVESTIGATE
     elif remote:
-        text = "It could have pulled the fit, but it agrees with the other {{ cases }}. Keep it: it adds precision."
+        text = "It could have pulled the fit, but it agrees with the other observations. Keep it: it adds precision."
     else:
         text = "It gives no cause for concern, and stays in the fit."
     return Say(text, 1, "CA")
@@ -203,6 +202,10 @@ def classify(study: Study, row: int) -> Iterator[Step]:
     yield overall_verdict(*(rules.is_flagged(study, rule, row) for rule in every))
 
 
-def all_rules_stated(study: Study) -> Words:
-    first, second, third = (rule.words for rule in rules.all_rules(study))
-    return Say("{{ first }} {{ second }} {{ third }}", first=first, second=second, third=third)
+def classification_asked(study: Study, row: int) -> Words:
+    return Say(
+        "{{ rules[0] }} {{ rules[1] }} {{ rules[2] }} By these rules, is observation {{ row }} an outlier? Does it "
+        "have high leverage? Is it influential? What should be done about it?",
+        rules=[rule.words for rule in rules.all_rules(study)],
+        row=row,
+    )

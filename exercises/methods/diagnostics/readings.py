@@ -41,7 +41,7 @@ READINGS = {
         "The residuals form a funnel: their spread grows from one end of the plot to the other.",
         "The errors do not have constant variance.",
         r"Transform $y$, say to $\ln y$ or $\sqrt{y}$, or use weighted least squares.",
-        "the variance of the errors changed steadily with $x$",
+        "the variance of the errors grew with $x$",
     ),
     "drift": Reading(
         "The residuals drift, in long runs of one sign.",

@@ -109,12 +109,10 @@ def cases_table(study: Study, *columns: Symbol) -> Iterator[Step]:
     rows = extremes(study, EXTREME_ROWS) if is_long else range(1, study.fit.n + 1)
     yield Ask(
         "The table gives the {{ columns }} for the regression of $y$ on {{ letters }}"
-        "{% if is_long %}, at its most extreme observations{% endif %}."
-        "{% if hidden %} A letter stands for a value that you are asked to find.{% endif %}",
+        "{% if is_long %}, at its most extreme observations{% endif %}.",
         columns=[Say(_HEADINGS[column.name]) for column in new],
         letters=list(study.sample.letters),
         is_long=is_long,
-        hidden=any(study.hides(column.at(i)) for column in new for i in rows),
     )
     yield OnSheet(folded([Symbol("i", "i"), *new], [[i, *(Value(column.at(i)) for column in new)] for i in rows]))
 

@@ -6,16 +6,16 @@ from fractions import Fraction
 
 import numpy as np
 
-from derive.formulas.diagnostics import cooks, standardized, studentized_deleted
+from derive.formulas.diagnostics import cooks, deleted, standardized, studentized, studentized_deleted
 from derive.formulas.multiple import h, p
 from derive.formulas.simple import n
-from derive.term import Abs, Eq, Quantity, Symbol, Term, operands, term
+from derive.term import Abs, Eq, Op, Quantity, Symbol, Term, operands, term
 from exercises.arithmetic.rounding import rounded
 from exercises.fitting.judge import Array
 from exercises.generate.patterns import SMALL
 from exercises.methods.diagnostic_plots import cooks_distances, cooks_limit, leverage_limit
 from exercises.methods.diagnostics.rows import Aspect, must_exist, patterns, score
-from exercises.methods.inference import number, percent
+from exercises.methods.inference import bonferroni, number, percent
 from exercises.working.steps import Ask, Decide, Formulas, Need, OnSheet, Remark, Say, State, Step, Tail, Words
 from exercises.working.study import Study
 
@@ -34,14 +34,29 @@ class Rule:
     sizes: Array  # of the statistic in every row
 
 
-def defined(quantity: Quantity) -> Term:
+def defined(quantity: Quantity) -> Op:
     return Eq(quantity, quantity.definition)
 
 
-def definitions(study: Study, *equations: Term) -> Iterator[Step]:
+def _called(study: Study, quantity: Term) -> Words | Term:
+    """By its name where it has one, and else by its symbol."""
+    names = study.course.residual_names
+    residuals: dict[Term, str] = {
+        standardized: names.standardized,
+        studentized: names.studentized,
+        deleted: names.deleted,
+        studentized_deleted: names.studentized_deleted,
+    }
+    if quantity in residuals:
+        return Say("the {{ name }} residual", name=residuals[quantity])
+    return Say("Cook's distance") if quantity == cooks else quantity
+
+
+def definitions(study: Study, *equations: Op) -> Iterator[Step]:
     """Textbooks differ, so every question prints its own."""
     yield Ask(
-        "Use {{ these }}{% if sized %}, in which {{ size }}{% endif %}.",
+        "Use {{ these }} of {{ what }}{% if sized %}, in which {{ size }}{% endif %}.",
+        what=[_called(study, equation.args[0]) for equation in equations],
         these="these definitions" if len(equations) > 1 else "this definition",
         sized=any(p in operands(equation) for equation in equations),
         size=size_of_model(study),
@@ -66,7 +81,7 @@ def studentized_deleted_sizes(study: Study) -> Array:
 
 def scan_limit(study: Study, alpha: float) -> Symbol:
     """Bonferroni's critical value, for a row that was picked as the most extreme."""
-    return study.critical("t", alpha / (2 * study.fit.n), study.fit.df - 1)
+    return bonferroni(study, alpha, study.fit.n, study.fit.df - 1)
 
 
 def outlier_rule(study: Study) -> Rule:
@@ -93,7 +108,8 @@ def outlier_rule(study: Study) -> Rule:
     return Rule("outlier", statistic, limit, words, verdicts, ("outlier", "not an outlier"), sizes)
 
 
-def leverage_rule(study: Study) -> Rule:
+def leverage_rule(study: Study, sized: bool = True) -> Rule:
+    """Its words say what p is, unless the part has done so."""
     rule = study.course.cut_offs.leverage
     limit: Term = number(float(leverage_limit(study)))
     words = Say("Call a leverage high if it exceeds {{ limit }}.", limit=limit)
@@ -101,8 +117,9 @@ def leverage_rule(study: Study) -> Rule:
         times = int(rule[0])
         limit = study.define("h_cut", r"h_{\text{cut}}", term(times) * p / n, times * study.judge.h.mean())
         words = Say(
-            "Call a leverage high if it exceeds ${{ times }}p/n$, where {{ size }}.",
+            "Call a leverage high if it exceeds ${{ times }}p/n${% if sized %}, where {{ size }}{% endif %}.",
             times=times,
+            sized=sized,
             size=size_of_model(study),
         )
     verdicts = ("has high leverage", "does not have high leverage")
@@ -128,7 +145,7 @@ def influence_rule(study: Study) -> Rule:
 
 
 def all_rules(study: Study) -> tuple[Rule, Rule, Rule]:
-    return outlier_rule(study), leverage_rule(study), influence_rule(study)
+    return outlier_rule(study), leverage_rule(study, sized=False), influence_rule(study)
 
 
 def flagged(study: Study, rule: Rule) -> list[int]:
@@ -152,6 +169,6 @@ def apply(study: Study, rule: Rule, row: int, field: str = "decision") -> Iterat
     tail: Tail = "two" if rule.aspect == "outlier" else "upper"
     yield Decide(rule.statistic.at(row), rule.limit, tail, beyond, within, field=field, verdicts=rule.entries)
     if 0 < score(study, rule.aspect, row) < 1:
-        # Where the errors follow a pattern some row always falls between the cut-offs: a plain outlier passes 4/n.
+        # Where the errors follow a pattern some row always falls between the cut-offs: a plain outlier exceeds 4/n.
         study.require(any(patterns(study).score(name) >= 1 for name in _BLURRING), "textbooks would disagree")
         yield DISPUTED

@@ -14,6 +14,7 @@ from exercises.methods import diagnostic_plots as plots
 from exercises.methods.diagnostics.readings import READINGS, hints, normality, read, seen, specimen, stray_tails
 from exercises.methods.diagnostics.rows import folded, hand_over
 from exercises.methods.inference import number
+from exercises.methods.plots import PLOT_TICKS
 from exercises.methods.points import some_rows
 from exercises.settings import Between
 from exercises.working.steps import Ask, Cell, Draw, Items, OnSheet, Say, Step, Value, Work
@@ -47,10 +48,10 @@ def residual_plot(study: Study, against: Literal["x", "fitted"] = "x") -> Iterat
         study.shown.add("column e")
         for turn, row in enumerate(missing, 1):
             yield from (Work(yhat.at(row), 0, unless_known=True), Work(e.at(row), 1, field=f"e{turn}"))
-        yield Draw([plot], marks=2)
+        yield from (Draw([plot], marks=2), PLOT_TICKS)
     found = seen(study, *AGAINST_X)
     yield Say("{{ look }}", 1, look=read(found, "look"))
-    yield Say("{{ meaning }} {{ remedy }}", 1, meaning=read(found, "meaning"), remedy=read(found, "remedy"))
+    yield Say("{{ meaning }}", 1, meaning=read(found, "meaning"))
     yield from hints(study, *AGAINST_X)
 
 
@@ -137,7 +138,7 @@ def _build_normal_plot(study: Study) -> Iterator[Step]:
     area = upper_tail("z", -plots.normal_score(course, int(study[rank]), count))
     yield Work(study.define("area", r"\text{area}", formula, area), 1)
     yield Say("The score of rank $n + 1 - j$ is minus that of rank $j$.", 1)
-    yield from (folded(head, rows), Draw([plots.normal_scores(study)], marks=2))
+    yield from (folded(head, rows), Draw([plots.normal_scores(study)], marks=2), PLOT_TICKS)
 
 
 @part(2, "plot cases", "interpretation", shows=("skewed", "clean"))

@@ -27,8 +27,10 @@ from exercises.parts.chapter1.f_variations import refit
 from exercises.working.statistics import refitted
 from exercises.working.steps import Ask, Draw, Need, OnSheet, Remark, Say, Step, Use, Value, Work
 from exercises.working.study import Study
-from exercises.writing.wording import setting
+from exercises.writing.wording import quoted, setting
 from render.plot import Curve, Label, Plot
+
+OFF_TREND = 2  # a studentized deleted residual above this is far from the line of the other points
 
 
 @part(2, "cases raw", shows=("outlier",))
@@ -139,21 +141,24 @@ def _marked(study: Study, row: int, *curves: Curve) -> Plot:
 def _classify_by_eye(study: Study, row: int) -> Iterator[Step]:
     scores = {aspect: score(study, aspect, row) for aspect in ASPECTS}
     influential, remote, outlying = (scores[aspect] >= 1 for aspect in ASPECTS)
+    advise = "refit-without-point" not in study.parts  # which asks the same
     yield Ask(
-        "Observation {{ row }} is marked on this plot of the data. Say, with reasons, whether it "
-        "is an outlier in $y$, has high leverage, or is influential. What should be done about it?",
+        "Observation {{ row }} is marked on this plot of the data. Is it an outlier in $y$? Does it have high "
+        "leverage? Is it influential? Give a reason for each answer{% if advise %}, and say what should be done about "
+        "the observation{% endif %}.",
         row=row,
+        advise=advise,
     )
     line = plots.fitted_line(study.fit)
     yield OnSheet(Draw([_marked(study, row, *[line] * ("draw-fitted-line" not in study.parts))]))
     yield Say(
         "{% if outlying %}It is an outlier: it lies much farther from the line than the others do."
-        "{% elif influential %}Its residual does not mark it as an outlier, but only because it has pulled the line "
+        "{% elif masked %}Its residual does not mark it as an outlier, but only because it has pulled the line "
         "towards itself. (Also accept: it is an outlier from the trend of the other points.)"
         "{% else %}It is not an outlier: it is not unusually far from the line.{% endif %}",
         1,
         outlying=outlying,
-        influential=influential,
+        masked=influential and rules.studentized_deleted_sizes(study)[row - 1] > OFF_TREND,
     )
     yield Say(
         "It {% if remote %}has high leverage: its {{ predictor }} is far from{% else %}does not have high leverage: "
@@ -167,7 +172,8 @@ def _classify_by_eye(study: Study, row: int) -> Iterator[Step]:
         1,
         influential=influential,
     )
-    yield influence.overall_verdict(outlying, remote, influential)
+    if advise:
+        yield influence.overall_verdict(outlying, remote, influential)
     if study[h.at(row)] < 1:
         ends, rest = plots.across(study.fit), study.fit.without(row)
         yield Draw(
@@ -188,11 +194,7 @@ def classify_point(study: Study, row: Row = None) -> Iterator[Step]:
         yield from _classify_by_eye(study, i)
         return
     yield from definitions(study, t_from_sse if rules.is_small(study) else defined(standardized), defined(cooks))
-    yield Ask(
-        "{{ rules }} Which of these describe observation {{ row }}, and what should be done about it?",
-        rules=influence.all_rules_stated(study),
-        row=i,
-    )
+    yield OnSheet(influence.classification_asked(study, i))
     yield from influence.classify(study, i)
 
 
@@ -213,15 +215,16 @@ def refit_without_point(study: Study, row: Row = None) -> Iterator[Step]:
     intercept, slope = _estimates_without(study, i)
     yield Say(
         "The slope goes from {{ old[1] }} to {{ new[1] }} and the intercept from {{ old[0] }} to {{ new[0] }}. "
-        "{% if change >= 1 %}That is a large change: the line depends heavily on this one {{ case }}."
-        "{% elif change > 0 %}That is a moderate change.{% else %}The line hardly moves, so this {{ case }} has "
+        "{% if change >= 1 %}That is a large change: the line depends heavily on this one observation."
+        "{% elif change > 0 %}That is a moderate change.{% else %}The line hardly moves, so this observation has "
         "little influence on it.{% endif %}",
         1,
         "CA",
-        old=[Value(b0), Value(b1)], new=[Value(intercept), Value(slope)], change=score(study, "influence", i),
+        old=[quoted(study, b0), quoted(study, b1)], new=[quoted(study, intercept), quoted(study, slope)],
+        change=score(study, "influence", i),
     )  # fmt: skip
     yield Say(
-        "These numbers alone do not justify dropping it. That needs an outside reason, such as a recording error or "
-        "its belonging to another population. Failing one, keep it, and report both fits if they differ.",
+        "These numbers alone do not justify dropping the observation. That needs an outside reason, such as a "
+        "recording error. Failing one, keep it, and report both fits if they differ.",
         1,
     )

@@ -9,7 +9,7 @@ from derive.term import Term, sqrt
 from exercises.catalogue import part
 from exercises.errors import InputError
 from exercises.forms.matrices import given_inverse, positions, the_model
-from exercises.methods.inference import Confidence, alpha_of, limits, percent, why_wider
+from exercises.methods.inference import Confidence, alpha_of, bonferroni, limits, percent, why_wider
 from exercises.methods.points import cautions, mean_at_point, response_at_point
 from exercises.parts.chapter3.c_coefficients import Predictor, before_standard_errors, columns_named
 from exercises.parts.chapter3.working import (
@@ -76,7 +76,7 @@ def _bonferroni(study: Study, slopes: tuple[int, ...], alpha: float) -> Iterator
         r"The {{ g }} intervals share $\alpha = {{ alpha }}$, so each leaves ${{ alpha }}/{{ tails }}$ in each tail.",
         1, "M", g=len(slopes), alpha=alpha, tails=2 * len(slopes),
     )  # fmt: skip
-    yield State(critical := study.critical("t", alpha / 2 / len(slopes), study.fit.df))
+    yield State(critical := bonferroni(study, alpha, len(slopes), study.fit.df))
     yield from need_estimates(study, slopes)
     for j in slopes:
         yield Say("For {{ it }}:", it=parameter(j))

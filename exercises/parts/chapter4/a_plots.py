@@ -34,12 +34,12 @@ def _most_curved(study: Study) -> int:
 def multiple_residual_plots(study: Study) -> Iterator[Step]:
     """Judge a panel of residual plots, one assumption each."""
     curved, fanned, drifting = (is_plain(study, pattern) for pattern in ("curvature", "funnel", "drift"))
-    first = plots.residuals_against(study, _most_curved(study) if curved else 0)
+    judge, first = study.judge, plots.residuals_against(study, _most_curved(study) if curved else 0)
     panel = [first, plots.residual_sizes(study), plots.normal_scores(study), plots.residuals_in_order(study)]
     yield Ask(
         "These plots come from the regression of $y$ on {{ letters }}, with the observations numbered in the order in "
-        "which they were made. For each, name the one assumption that it checks best, and say with a reason whether "
-        "that assumption appears to hold.",
+        "which they were made. For each plot, name the one assumption that it checks best, and say with a reason "
+        "whether that assumption appears to hold.",
         letters=list(study.sample.letters),
     )
     yield OnSheet(Draw(plots.titled(panel)))
@@ -56,10 +56,11 @@ def multiple_residual_plots(study: Study) -> Iterator[Step]:
     )
     yield Say("Plot B checks that the errors have constant variance.", 1)
     yield Say(
-        "The size of the residuals changes steadily with the fitted value, so the variance is not constant."
+        "The size of the residuals {{ way }} as the fitted value rises, so the variance is not constant."
         if fanned
         else "The size of the residuals has no steady trend, so constant variance is reasonable.",
         1,
+        way="grows" if abs(judge.e) @ (judge.fitted - judge.fitted.mean()) > 0 else "shrinks",
     )
     yield Say("Plot C checks that the errors are normal.", 1)
     look, meaning = normality(study)
@@ -97,7 +98,8 @@ def _slope_of_residuals(study: Study, j: int) -> Iterator[Step]:
     yield Ask(
         "The table gives the residuals $u$ of {{ letter }}, and $v$ of $y$, when each is regressed on {{ rest }}. Over "
         "the first {{ done }} rows the values of $u^2$ add up to $P = {{ P }}$, and those of $uv$ to $Q = {{ Q }}$. "
-        "Find the slope of the added-variable plot of $v$ against $u$, and say what it equals in the full regression.",
+        "Find the slope of the added-variable plot of $v$ against $u$, and say which quantity it is in the full "
+        "regression.",
         letter=study.sample.letters[j - 1], rest=[study.sample.letters[i - 1] for i in rest],
         done=done, P=Value(P), Q=Value(Q),
     )  # fmt: skip
@@ -119,7 +121,7 @@ def _read_added_variable(study: Study, j: int) -> Iterator[Step]:
     letter = study.sample.letters[j - 1]
     yield Ask(
         "This is the added-variable plot for the {{ it }} ({{ letter }}). What is plotted on its axes? Does it suggest "
-        "that {{ letter }} belongs in the model? What does the slope of its line equal?",
+        "that {{ letter }} belongs in the model? Which quantity in the full regression is the slope of its line?",
         it=study.sample.variables[j],
         letter=letter,
     )

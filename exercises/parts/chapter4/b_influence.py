@@ -131,12 +131,7 @@ def influence_table(study: Study, row: Row = None) -> Iterator[Step]:
     cells: list[list[Cell]] = [[it, *(Value(column.at(it)) for column in (e, h, *columns))] for it in rows]
     yield OnSheet(Grid([Symbol("i", "i"), e, h, *columns], cells))
     yield from definitions(study, *columns.values())
-    yield Ask(
-        "Find the lettered entries. {{ rules }} Which of these describe observation {{ row }}, and what should be done "
-        "about it?",
-        rules=influence.all_rules_stated(study),
-        row=i,
-    )
+    yield Ask("Find the lettered entries. {{ more }}", more=influence.classification_asked(study, i))
     for at in (i, second, third, *(it for it in rows if it not in (i, second, third))):
         for column, equation in columns.items():
             step = work_by(equation, at, blanks.get(column.at(at), 0))
@@ -173,11 +168,11 @@ def dffits_dfbetas(study: Study, row: Row = None, predictor: int | None = None) 
         yield from (Ask("Observation {{ row }} has these values.", row=i), stated(*unknown))
     yield from definitions(study, defined(dffits.at(i)), defined(dfbetas))
     yield Ask(
-        "Here $t$ is the {{ name }} residual, {{ diagonal }} is on the diagonal of {{ inverse }}, and a subscript in "
-        "brackets marks the fit without that observation. Find both measures for observation {{ row }}, and judge "
-        r"their sizes against $2\sqrt{p/n}$ and $2/\sqrt{n}$ in turn, where {{ size }}.",
+        "Here $t$ is the {{ name }} residual, {{ diagonal }} is the diagonal entry of {{ inverse }} for {{ letter }}, "
+        "and a subscript in brackets marks the fit without that observation. Find both measures for observation "
+        r"{{ row }}, and judge their sizes against $2\sqrt{p/n}$ and $2/\sqrt{n}$ in turn, where {{ size }}.",
         name=study.course.residual_names.studentized_deleted, diagonal=entry(j, j), inverse=C.definition, row=i,
-        size=rules.size_of_model(study),
+        letter=study.sample.letters[j - 1], size=rules.size_of_model(study),
     )  # fmt: skip
     if "inverse" in study.shown:
         yield from inverse_of(study).read(j, j)

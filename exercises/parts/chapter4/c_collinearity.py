@@ -11,10 +11,10 @@ from derive.term import Eq, Term, sqrt
 from exercises.catalogue import part
 from exercises.forms.diagnostics import auxiliary_r_squared, correlation
 from exercises.methods.diagnostics.rows import checked_predictor, descending
-from exercises.methods.diagnostics.rules import definitions
 from exercises.methods.inference import Alpha, fitted_equation, number, p_statement, p_value, percent
-from exercises.working.steps import Ask, Decide, Remark, Say, State, Step, Use, Value, Words, Work
+from exercises.working.steps import Ask, Decide, Formulas, OnSheet, Remark, Say, State, Step, Use, Words, Work
 from exercises.working.study import Study
+from exercises.writing.wording import quoted
 
 CLOSE = "0.9"  # a correlation between two predictors that warns of collinearity
 
@@ -23,9 +23,9 @@ def _signs_in_correlations(study: Study) -> Iterator[Step]:
     letters, slopes = study.sample.letters, range(1, study.fit.k + 1)
     i, j = max(combinations(slopes, 2), key=lambda pair: abs(study[correlation(study, *pair)]))
     yield Ask(
-        "The fitted equation is {{ equation }}. Say what collinearity is. Find the most strongly correlated pair of "
-        "predictors, and take a correlation above {{ close }} in size as a warning. Does any slope have an "
-        "unexpected sign?",
+        "The fitted equation is {{ equation }}. Say what collinearity is. Which two predictors are most strongly "
+        "correlated? Do they warn of collinearity, if a correlation above {{ close }} in size is a warning? Does any "
+        "slope have an unexpected sign?",
         equation=fitted_equation(study),
         close=number(CLOSE),
     )
@@ -119,7 +119,8 @@ def vif(study: Study, predictor: int | None = None) -> Iterator[Step]:
     factor = study.define(f"VIF{j}", rf"\mathit{{VIF}}_{{{j}}}", 1 / (1 - explained), inflations[j - 1])
     formula = _from_correlations(study, j) if study.given == "corr" and study.fit.k <= 3 else None
     if formula and study.fit.k == 3:
-        yield from definitions(study, Eq(explained, formula))
+        yield Ask("With $r_{ij}$ the correlation of $x_i$ and $x_j$, you may use this formula.")
+        yield OnSheet(Formulas(["{{ it }}"], {"it": Eq(explained, formula)}))
     yield Ask(
         "Find the tolerance {{ tolerance }} and the variance inflation factor $1/({{ tolerance }})$ of {{ letter }}, "
         "where {{ explained }} comes from its regression on the rest of the predictors. Take a factor above "
@@ -142,7 +143,7 @@ def vif(study: Study, predictor: int | None = None) -> Iterator[Step]:
         "with the rest, and its variance {{ factor }} times.",
         1,
         "CA",
-        estimate=estimate(j), times=Value(widening), letter=letter, factor=Value(factor),
+        estimate=estimate(j), times=quoted(study, widening), letter=letter, factor=quoted(study, factor),
     )  # fmt: skip
 
 
@@ -150,9 +151,8 @@ def vif(study: Study, predictor: int | None = None) -> Iterator[Step]:
 def collinearity_remedies(study: Study) -> Iterator[Step]:
     """The consequences of collinearity, and its remedies."""
     yield Ask(
-        "Suppose that {{ pair }} were very strongly correlated. Give two consequences for the regression, one use of "
-        "it that would not suffer, and two remedies.",
-        pair=list(study.sample.letters[:2]),
+        "Suppose that two predictors were very strongly correlated. Give two consequences for the regression, one use "
+        "of it that would not suffer, and two remedies."
     )
     for point in (
         "Their slopes would have large standard errors, so their intervals would be wide and their $t$ tests weak.",
