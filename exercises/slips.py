@@ -57,17 +57,29 @@ def _corrected(formula: Term) -> Iterator[tuple[Term, Term, Term, tuple[Term, Te
             yield products, a, b, means
 
 
-@slip("SSx", "SSy", "SSxy")
+@slip("SSxy")
 def correction_without_n(study: Study, right: Term) -> Iterator[Term]:
     """the product of the totals was not divided by the sample size"""
     yield from (products - Sum(a) * Sum(b) for products, a, b, _ in _corrected(right))
 
 
-@slip("SSx", "SSy", "SSxy", id="correction-without-n")
+@slip("SSxy", id="correction-without-n")
 def means_without_n(study: Study, right: Term) -> Iterator[Term]:
     """the product of the means was not multiplied by the sample size"""
     for products, a, b, (mean_a, mean_b) in _corrected(right):
         yield products - (mean_a * mean_b if study.knows(mean_a) else Sum(a) * Sum(b) / n**2)
+
+
+@slip("SSx", "SSy", id="correction-without-n")
+def squared_total_without_n(study: Study, right: Term) -> Iterator[Term]:
+    """the square of the total was not divided by the sample size"""
+    return correction_without_n(study, right)
+
+
+@slip("SSx", "SSy", id="correction-without-n")
+def squared_mean_without_n(study: Study, right: Term) -> Iterator[Term]:
+    """the square of the mean was not multiplied by the sample size"""
+    return means_without_n(study, right)
 
 
 @slip("b1")
@@ -123,9 +135,23 @@ def s_for_variance(study: Study, right: Term) -> Iterator[Term]:
 
 @slip("se_b1")
 def slope_se_root(study: Study, right: Term) -> Iterator[Term]:
-    """a square root was left out"""
+    """the square root was left out"""
     if SSx in operands(right):
-        yield from ((s if study.knows(s) else sqrt(MSE)) / SSx, MSE / sqrt(SSx))
+        yield MSE / SSx
+
+
+@slip("se_b1", id="slope-se-root")
+def root_of_numerator(study: Study, right: Term) -> Iterator[Term]:
+    """the root was taken of the numerator only"""
+    if SSx in operands(right):
+        yield (s if study.knows(s) else sqrt(MSE)) / SSx
+
+
+@slip("se_b1", id="slope-se-root")
+def root_of_denominator(study: Study, right: Term) -> Iterator[Term]:
+    """the root was taken of the denominator only"""
+    if SSx in operands(right):
+        yield MSE / sqrt(SSx)
 
 
 @slip("r")
@@ -142,13 +168,27 @@ def r_loses_sign(study: Study, right: Term) -> Iterator[Term]:
         yield Abs(right)
 
 
+def _sharing(study: Study, critical: Term) -> int:
+    """How many statements share the level, by Bonferroni's method."""
+    return int(study.values.get(f"sharing {name_of(critical)}", 1))
+
+
 @slip("critical")
 def wrong_tail(study: Study, right: Term) -> Iterator[Term]:
     """the wrong tail area, or the normal table, was used"""
     family, area, df = study.look_ups[name_of(right)]
-    if family == "t" and area < 0.25:
-        other = area / 2 if area == study.course.alpha else area * 2
+    if family == "t" and area < 0.25 and _sharing(study, right) == 1:
+        is_one_sided = area in (study.course.alpha, 0.1, 0.01)
+        other = area / 2 if is_one_sided else area * 2
         yield from (rounded(study.table_value("t", other, *df), 3), rounded(study.table_value("z", area), 3))
+
+
+@slip("critical")
+def level_not_shared(study: Study, right: Term) -> Iterator[Term]:
+    """the level was not shared out among the tests or intervals"""
+    if (count := _sharing(study, right)) > 1:
+        _, area, df = study.look_ups[name_of(right)]
+        yield rounded(study.table_value("t", area * count, *df), 3)
 
 
 @slip("t")
@@ -219,7 +259,7 @@ def extra_sum_undivided(study: Study, right: Term) -> Iterator[Term]:
 
 @slip("F_out*")
 def backward_drops_all(study: Study, right: Term) -> Iterator[Term]:
-    """the model was not refitted, as when every weak predictor is dropped at once"""
+    """the predictor was tested in the full model, with no refit after a removal"""
     full, (first, *larger) = everything(study), (model_of(study, operand) for operand in operands(right))
     if not larger:  # from a t ratio, whose name begins with its predictor
         yield t_within(study, first[0], full) ** 2
