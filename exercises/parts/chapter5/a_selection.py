@@ -11,7 +11,7 @@ from exercises.forms.subsets import PROCEDURES, all_models, described, subsets, 
 from exercises.methods.inference import Alpha, p_statement, percent
 from exercises.parts.chapter3.e_extra import by_correlations
 from exercises.parts.chapter5.working import by_t_ratios, f_and_p, final_model, selection_steps, stages_of
-from exercises.working.steps import Ask, Cell, Items, OnSheet, Printout, Say, State, Step, Value, Words
+from exercises.working.steps import Ask, Cell, Items, OnSheet, Printout, Remark, Say, State, Step, Value, Words
 from exercises.working.study import Study
 
 WORDING = {
@@ -26,8 +26,8 @@ def describe_selection(study: Study) -> Iterator[Step]:
     """Describe and contrast the three procedures, and give their weaknesses."""
     yield Ask(
         "Describe how backward elimination, forward selection and stepwise regression would each choose predictors of "
-        "the {{ response }}. What can stepwise regression do that the other two cannot? Give two weaknesses of "
-        "all three."
+        "the {{ response }}. What can stepwise regression do that the other two cannot? Give two weaknesses that "
+        "the three procedures share."
     )
     for procedure in (
         "Backward elimination starts with every predictor. It removes the one with the smallest partial $F$ if that is "
@@ -38,6 +38,7 @@ def describe_selection(study: Study) -> Iterator[Step]:
         "again, and removes the weakest if it is no longer significant. It stops when nothing can enter or leave.",
     ):
         yield Say(procedure, 2)
+    yield Remark("For each, one tick is for how it starts and moves, and one for when it stops.")
     yield Say("Only stepwise regression can undo a move, as when later entries make an earlier one redundant.", 1)
     yield Say("Any two of these weaknesses:", 2)
     weaknesses = (
@@ -74,6 +75,10 @@ def _run(study: Study, method: Method, enter: float | None, remove: float | None
         "Choose a model by {{ procedure }}. At each step give the partial $F$ of every candidate, the critical value "
         "and your decision. State the final model.",
         procedure=_procedure(method, *levels),
+    )
+    yield Remark(
+        "The ticks beside a step's deciding $F$ are for all the $F$ values of that step. Where an $F$ or a critical "
+        "value has no tick, the decision needs it to earn its own."
     )
     yield from selection_steps(study, method, *levels)
 
@@ -126,7 +131,7 @@ def _explained(study: Study, stage: Stage, count: int, alpha: float) -> Words:
     )  # fmt: skip
 
 
-@part(5, "output", "interpretation", core=False, shapes=("linear",), shows=("stepwise-removal",))
+@part(5, "none output", "interpretation", core=False, shapes=("linear",), shows=("stepwise-removal",))
 def read_selection_log(
     study: Study, method: Method = "stepwise", enter: Alpha = None, remove: Alpha = None
 ) -> Iterator[Step]:
@@ -136,7 +141,8 @@ def read_selection_log(
     enter, remove = _levels(study, enter, remove)
     stages = stages_of(study, method, enter, remove)
     yield Ask(
-        "A program carries out {{ procedure }}. Each line of its log tests the candidate that is nearest to moving.",
+        "A program carries out {{ procedure }}. Each line of its log tests the strongest candidate to add, or the "
+        "weakest predictor to drop.",
         procedure=_procedure(method, enter, remove),
     )
     rows = [_logged(study, stage, count) for count, stage in enumerate(stages, 1)]

@@ -17,10 +17,10 @@ from exercises.forms.subsets import all_models, described, label, sse_of, typed
 from exercises.methods.points import some_rows
 from exercises.parts.chapter3.e_extra import need_sse_of
 from exercises.parts.chapter3.working import need_mse, need_sst
-from exercises.working.steps import Ask, Grid, OnSheet, Say, Step, Value, Work
+from exercises.working.steps import Ask, Grid, OnSheet, Remark, Say, Step, Value, Work
 from exercises.working.study import Study
 
-MOST_BY_HAND = 12  # rows
+MOST_BY_HAND, TICKED = 12, 2  # rows
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,8 @@ def best_subsets(
     yield Ask(
         "For a model with $p$ coefficients, the intercept included, let ${{ it }} = {{ formula }}$"
         "{% if cp %}, where {{ MSE }} is that of the full model{% endif %}. Find the best model of each size, "
-        "calculate {{ it }} for each of those, and choose among them.",
-        it=Symbol(criterion, rule.tex), formula=rule.formula(sse, p), cp=criterion == "cp",
+        "calculate {{ it }} for each of those, and choose the one with the {{ best }} {{ it }}.",
+        it=Symbol(criterion, rule.tex), formula=rule.formula(sse, p), cp=criterion == "cp", best=rule.best,
     )  # fmt: skip
     by_size = groupby(sorted(all_models(study), key=len), len)
     leaders = [min(models, key=lambda model: study[sse_of(study, model)]) for _, models in by_size]
@@ -105,7 +105,7 @@ def _deleted(study: Study, row: int) -> Quantity:
 def press(study: Study) -> Iterator[Step]:
     """PRESS and predicted R²."""
     fit, judge = study.fit, study.judge
-    rows = list(range(1, fit.n + 1)) if fit.n <= MOST_BY_HAND else some_rows(study, 3, "PRESS rows")
+    rows = list(range(1, fit.n + 1)) if fit.n <= MOST_BY_HAND else some_rows(study, TICKED, "PRESS rows")
     study.require(max(fit.h) < 0.9, "a row has a leverage near 1")
     squares = sum((a / (1 - b)) ** 2 for i, (a, b) in enumerate(zip(fit.e, fit.h, strict=True), 1) if i not in rows)
     yield from the_model(study)
@@ -120,16 +120,18 @@ def press(study: Study) -> Iterator[Step]:
         "The {{ name }} residual is $d_i = {{ deleted }}${% if rest %}, and for the observations that are not listed "
         r"the $d_i^2$ add up to {{ rest }}{% endif %}. "
         r"Find $\mathit{PRESS} = \sum d_i^2$ and the predicted $R^2$, which is "
-        r"$1 - \mathit{PRESS}/{{ SST }}$. What does it measure?",
+        r"$1 - \mathit{PRESS}/{{ SST }}$. What does the predicted $R^2$ measure?",
         name=study.course.residual_names.deleted, deleted=e / (1 - h), rest=len(rows) < fit.n and Value(rest),
     )  # fmt: skip
-    yield from (Work(_deleted(study, row), int(turn <= 2), field=f"d{turn}") for turn, row in enumerate(rows, 1))
+    yield from (Work(_deleted(study, row), int(turn <= TICKED), field=f"d{turn}") for turn, row in enumerate(rows, 1))
+    if len(rows) > TICKED:
+        yield Remark(r"The first two carry the ticks. The rest count towards the tick for $\mathit{PRESS}$.")
     yield Work(PRESS := study.define("PRESS", r"\mathit{PRESS}", total(pieces), whole), 1)
     yield from need_sst(study)
     yield Work(predicted := study.define("R2_pred", r"R^2_{\mathrm{pred}}", 1 - PRESS / SST, 1 - whole / judge.sst), 1)
     yield Say(
-        "Each {{ case }} is predicted from a fit that leaves it out, so this measures how well the model predicts new "
-        "{{ cases }}: {% if useful %}it would explain about {{ share }} of the variation in their {{ response }}."
-        "{% else %}here no better than the mean {{ response }} would.{% endif %}",
+        "Each observation is predicted from a fit that leaves it out, so the predicted $R^2$ measures how well the "
+        "model predicts new {{ cases }}: {% if useful %}it would explain about {{ share }} of the variation in their "
+        "{{ response }}.{% else %}here no better than the mean {{ response }} would.{% endif %}",
         1, "CA", useful=study[predicted] > 0, share=Value(100 * predicted, "%", 1),
     )  # fmt: skip

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, cycle, islice
+from itertools import chain, cycle, islice, product
 from typing import TypeAlias
 
 from derive.formulas.coefficients import t_ratio
@@ -18,7 +18,7 @@ from exercises.working.steps import Cell, Decide, Grid, Remark, Say, State, Step
 from exercises.working.study import Study
 
 MARKS = {"backward": (7, 9, 11), "forward": (7, 10, 12), "stepwise": (10, 15, 15)}  # for 2, 3 and more predictors
-Slot: TypeAlias = tuple[int, Candidate | str]  # a step's number, and a candidate's F, "critical" or "decision"
+Slot: TypeAlias = tuple[int, str]  # a step's number, and "F", "choice", "critical" or "decision"
 
 
 def by_t_ratios(study: Study) -> bool:
@@ -63,7 +63,7 @@ def f_and_p(study: Study, it: Candidate) -> list[Cell]:
 
 
 def _leading(study: Study, stage: Stage) -> Grid:
-    """Of many candidates, those nearest to moving."""
+    """Of many candidates, the strongest to add or the weakest to remove."""
     ranked = sorted(stage.candidates, key=lambda it: (it.p, -it.f), reverse=stage.action == "remove")
     rows: list[Sequence[Cell]] = [
         [heading(study, it.term), it.df[0], *f_and_p(study, it)] for it in ranked[:MOST_TERMS]
@@ -88,21 +88,29 @@ def _opening(study: Study, stage: Stage, method: Method, count: int) -> Words:
     )
 
 
+def _is_retrial(stage: Stage, stages: Sequence[Stage]) -> bool:
+    """Whether its one candidate has just left, by the same F, and so cannot enter."""
+    removed = [(it.chosen,) for it in stages if it.action == "remove" and it.moves]
+    return stage.action == "add" and stage.candidates in removed
+
+
 def _share_out(study: Study, stages: Sequence[Stage], method: Method) -> Counter[Slot]:
     """The total depends only on the number of predictors, so that a paper's marks are the same for any data."""
     size = len(terms(study.fit))
     marks = MARKS[method][min(max(size, 2), 4) - 2]
-    steps = list(enumerate(stages, 1))
-    chosen: list[Slot] = [(count, stage.chosen) for count, stage in steps]
-    rivals: list[Slot] = [(count, it) for count, stage in steps for it in stage.candidates if it is not stage.chosen]
-    first: list[Slot] = [
-        *((count, "decision") for count, _ in steps),
-        *chosen,
-        *((count, "critical") for count, _ in steps),
-    ]
-    return Counter(
-        islice(chain(first, cycle(chosen + rivals * (size <= MOST_TERMS))), marks - 1)
-    )  # one is the final model's
+    steps = {count: stage for count, stage in enumerate(stages, 1) if not _is_retrial(stage, stages)}
+    firsts = {stage.action: count for count, stage in reversed(steps.items())}.values()  # at each of the two levels
+    by_priority = chain(
+        product(steps, ["decision"]),
+        product(firsts, ["critical"]),
+        [(1, "F")],  # with its second tick, for the method
+        product(sorted(steps, key=lambda count: not steps[count].moves), ["F"]),
+        product([count for count in steps if count not in firsts], ["critical"]),
+        product(list(steps)[1:], ["F"]),
+        product([count for count, stage in steps.items() if stage.candidates[1:]], ["choice"]),
+        cycle(product(steps, ["F"])),
+    )
+    return Counter(islice(by_priority, marks - 1))  # one is the final model's
 
 
 def _comparison(
@@ -112,16 +120,16 @@ def _comparison(
     name = "F_in" if adding else "F_out" if method == "backward" else "F_stay"
     if many := len(stage.candidates) > MOST_TERMS:
         yield _leading(study, stage)
-    # The nearest to moving comes last, so that every student's answers are in the same order.
-    for candidate in [*(it for it in stage.candidates if it is not chosen and not many), chosen]:
+    # Only the deciding F has ticks and a field, so that every student's answers are in the same order.
+    for candidate in [chosen] if many else stage.candidates:
         yield from _ingredients(study, candidate)
-        field = f"F{count}" if candidate is chosen else f"other{count}"
-        yield Work(_statistic(study, name, candidate), marks[count, candidate], field=field)
+        yield Work(_statistic(study, name, candidate), marks[count, "F"] * (candidate is chosen), field=f"F{count}")
     it = described(study, chosen.term)
     if len(stage.candidates) > 1:
         by = "F" if len({candidate.df for candidate in stage.candidates}) == 1 else "p"
         yield Say(
             "The {{ size }} ${{ by }}${{ value }} is that of {{ it }}.",
+            marks[count, "choice"], "CA",
             size="largest" if adding == (by == "F") else "smallest",
             by=Symbol(by, by), value="-value" * (by == "p"), it=it,
         )  # fmt: skip
@@ -157,6 +165,8 @@ def selection_steps(study: Study, method: Method, enter: float, remove: float) -
     for count, stage in enumerate(stages, 1):
         yield _opening(study, stage, method, count)
         yield from _comparison(study, stage, method, enter if stage.action == "add" else remove, count, marks)
+        if _is_retrial(stage, stages):
+            yield Remark("This step has no tick: accept that a predictor which has just left cannot re-enter.")
         if method == "backward" and sum(it.p > remove for it in stage.candidates) > 1:
             yield Remark("Only the weakest goes. Another may become significant once the model is refitted.")
     yield final_model(study, stages)
