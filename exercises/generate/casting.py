@@ -181,6 +181,7 @@ def _wishes(order: Order, avoid: Collection[str]) -> list[Callable[[Story], bool
         lambda story: response_grid(story.response, friendly).span >= fine,
         lambda story: not close or all(predictor_grid(x, friendly, 15).span >= 18 for x in story.predictors[:2]),
         lambda story: not story.certain or not (open_verdict(order) or shows & {"non-significant", "influential"}),
+        lambda story: story.certain or "collinearity" not in shows,  # its correlations all come out near 1
         directions_suit,
         lambda story: "funnel" not in shows or order.predictors > 1 or story.predictors[0].direction > 0,
         lambda story: story.id not in avoid,

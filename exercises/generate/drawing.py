@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 from math import log, prod
 
 from exercises.dice import Dice
@@ -19,6 +20,7 @@ from exercises.order import Order
 from exercises.story import Story
 
 ROUNDS, TRIES = 20, 40
+COUNTABLE = 12  # points of a plot, among which a student would miss one
 MODELS = {
     "origin": "y ~ x - 1",
     "quadratic": "y ~ x + I(x^2)",
@@ -84,10 +86,19 @@ def _check_fit(aim: Plan, judge: Judge) -> None:
             raise Unsuitable("the predictors take too few different values to have that correlation")
 
 
+def _overlap(y: Measured, x: Measured) -> bool:
+    """Whether two points of the scatter plot would print as one."""
+    blur = (max(y.steps) - min(y.steps)) / 40
+    return any(a == c and d - b < blur for (a, b), (c, d) in pairwise(sorted(zip(x.steps, y.steps, strict=True))))
+
+
 def _check(aim: Plan, variables: Sequence[Measured]) -> None:
     order = aim.order
     if any(variable.steps in (ranked := sorted(variable.steps), ranked[::-1]) for variable in variables):
         raise Unsuitable("the rows would be sorted")
+    is_read_by_point = order.n <= COUNTABLE and {"outlier", "high-leverage", "influential"} & set(order.shows)
+    if is_read_by_point and order.shape == "linear" and order.predictors == 1 and _overlap(*variables):
+        raise Unsuitable("two points would coincide")
     judge = Judge(_design(order, variables))
     if not judge.sse or not judge.se.max() < 1e9 * judge.s:
         raise Unsuitable("the predictors take too few different values")
