@@ -122,5 +122,6 @@ def documents(variant: Variant) -> tuple[doc.Document, doc.Document]:
         decimal_mark=course.decimal_mark,
         preamble=course.preamble,
     )
-    sheet = replace(paper, blocks=(*paper.blocks, *[doc.PageBreak()] * bool(formal and appendix), *appendix))
+    ending = [doc.Paragraph((doc.Styled("strong", "End of paper"),))] * formal
+    sheet = replace(paper, blocks=(*paper.blocks, *ending, *[doc.PageBreak()] * bool(formal and appendix), *appendix))
     return doc.sheet_of(sheet), doc.memo_of(replace(paper, cover=None))
