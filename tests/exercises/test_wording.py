@@ -113,6 +113,45 @@ def test_a_corrected_record_is_nearer_the_line_than_the_wrong_one():
         assert abs(study.values["y_new"] - study.fit.fitted[row]) < abs(study.fit.e[row])
 
 
+def test_a_test_ends_by_answering_its_question():
+    assert re.search(r"So x₂ (must stay|can be dropped)", memo(["partial-f-test"], predictors=2))
+    assert "So the lines may be taken as parallel." in memo(["dummy-interaction"], shows="parallel")
+
+
+def test_a_prediction_is_trusted_as_far_as_the_fit_deserves():
+    assert "no better than the mean" in memo(["point-prediction"], shows="non-significant")
+    falling = {"x": [1, 2, 3, 4, 5], "y": [50, 41, 29, 20, 11]}
+    story = {"response": {"name": "mass", "unit": "kg", "low": 0, "high": 60}, "predictors": ["age"]}
+    text = memo(["point-prediction"], table=falling, story=story)
+    assert "can reasonably be trusted" in text
+    assert "-19.3 kg, which is impossible" in text.replace("\u00a0", " ")
+
+
+def test_true_and_false_statements_are_mixed():
+    for seed in range(12):
+        text = memo(["concept-items"], seed)
+        assert "is true:" in text and "is false:" in text
+
+
+def test_a_point_is_said_to_hide_its_residual_only_when_it_is_off_the_trend():
+    for last, hides in ((26, False), (38, True)):
+        text = memo(["classify-point"], table={"x": [1, 2, 3, 4, 5, 6, 20], "y": [3, 1, 5, 3, 7, 5, last]})
+        assert "It is influential" in text
+        assert ("pulled the line" in text) == hides
+
+
+def test_a_bonferroni_limit_names_the_unadjusted_value():
+    text = memo(["deleted-residual-simple"], n=21)
+    assert "If 2.101" in text and "wrong tail" not in text
+
+
+def test_stepwise_regression_ticks_its_method_and_tables_but_no_retrial():
+    version = variant(["stepwise-regression"], predictors=3, numbers="natural")
+    (part,) = version.questions[0].parts
+    assert {"M", "RT"} <= {tick for answer in part.answers for tick in getattr(answer, "ticks", ())}
+    assert "cannot re-enter" in " ".join(to_text(documents(version)[1]).replace("│", " ").split())
+
+
 def test_no_cause_of_a_slip_names_a_symbol():
     catalogue.parts()
     causes = {slip.cause for slips in SLIPS.values() for slip in slips}

@@ -32,8 +32,8 @@ from exercises.working.study import Study
 
 S_FROM_SSE = substitute(deleted_s.definition, {deleted_sse: deleted_sse.definition})
 INVESTIGATE = (
-    "Check its record and how it arose, and compare the fits with and without it. Remove it only for an outside reason, "
-    "such as a recording error."
+    "Check its record and how it arose, and compare the fits with and without it. Remove it only for an outside "
+    "reason, such as a recording error."
 )
 
 
