@@ -50,9 +50,8 @@ def build(
         raise InputError("Give either a number of variants or a class list, not both.")
     formats, path = checked_formats(format, PAGE_FORMATS + PLATFORMS), files.find_paper(paper)
     notes: list[str] = []
-    cohort = (
-        read_class_list(read_table(Path(students))) if students is not None else 1 if variants is None else variants
-    )
+    listed = None if students is None else read_class_list(read_table(Path(students), such_as="id and name"))
+    cohort = listed or (1 if variants is None else variants)
     done = building.build(
         reading.read_paper(files.load(path, notes.append), path.name),
         OUTPUT / path.stem if out is None else Path(out),
@@ -138,7 +137,8 @@ def mark(
     from exercises.publishing import checked_formats
     from exercises.tables import read_table
 
-    marked = marking.mark(key.read_key(Path(folder)), read_table(Path(answers)))
+    table = read_table(Path(answers), such_as="id and 1.1.b1")
+    marked = marking.mark(key.read_key(Path(folder)), table, marking.earlier_keys(Path(folder)))
     notes = tuple(marked.notes)
     if format is not None:
         place = key.key_path(Path(folder)).parent / "marks" if out is None else Path(out)

@@ -41,8 +41,8 @@ class Cells:
     name: str
     content: bytes | str
 
-    def table(self) -> Table:
-        return read_table(self.content, self.name)
+    def table(self, such_as: str = "y and x") -> Table:
+        return read_table(self.content, self.name, such_as)
 
 
 def sent_cells(field: str, name: str) -> Cells | None:

@@ -69,7 +69,7 @@ def _edited(form: MultiDict[str, str], action: str) -> Table:
 
 
 def _class(cells: Cells | None, form: MultiDict[str, str]) -> Sequence[Student] | int:
-    return read_class_list(cells.table()) if cells else whole_number(form, "versions", 1)
+    return read_class_list(cells.table("id and name")) if cells else whole_number(form, "versions", 1)
 
 
 def _outline(question: SetQuestion) -> Outline:
@@ -81,7 +81,7 @@ def _outline(question: SetQuestion) -> Outline:
 
 
 def listed(cells: Cells) -> str:
-    students = read_class_list(cells.table())
+    students = read_class_list(cells.table("id and name"))
     return as_pasted([("id", "name"), *((student.id, student.name) for student in students)])
 
 

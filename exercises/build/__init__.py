@@ -50,12 +50,14 @@ def _seed(paper: Paper, earlier: key.Record | None) -> str:
 
 def _class_files(sitting: Sitting, students: Sequence[Student], whole: Batch) -> Iterator[dict[str, bytes]]:
     """A few at a time, as those of a large class would not fit in memory together."""
-    from exercises.marking import blank_table
+    from exercises.marking import blank_table, version_cell
 
+    codes = [row["version"] for row in whole.answers]
+    grid = [row | {"version": version_cell(row["version"])} for row in whole.answers]
     yield {
         KEY: b"".join(map(str.encode, key.key_text(sitting, whole.records))),
-        ANSWERS: blank_table(key.unpacked(whole.records[0]), students),
-        "staff/answer-grid.csv": write_csv([list(whole.answers[0]), *(list(row.values()) for row in whole.answers)]),
+        ANSWERS: blank_table(key.unpacked(whole.records[0]), students, codes),
+        "staff/answer-grid.csv": write_csv([list(grid[0]), *(row.values() for row in grid)]),
     }
     for platform, items in whole.exports.items():
         from exercises import export

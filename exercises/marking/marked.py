@@ -1,6 +1,6 @@
 """A class's answers, marked."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from exercises.folder import file_name
@@ -8,6 +8,7 @@ from exercises.key import Record
 from exercises.marking import reports
 from exercises.marking.question import Mark
 from exercises.marking.scripts import Script, read_scripts
+from exercises.marking.versions import answered_key
 from exercises.publishing import files_of
 from exercises.tables import Student, Table
 from render.document import Document
@@ -61,8 +62,10 @@ class Marked:
         return {"gradebook.csv": gradebook} | files_of(pages, formats, engine or "")
 
 
-def mark(key: Record, table: Table) -> Marked:
+def mark(key: Record, table: Table, earlier: Mapping[str, Record] | None = None) -> Marked:
+    """`earlier` are the keys that this one replaced, by name."""
+    key, warnings = answered_key(key, earlier or {}, table)
     scripts, notes = read_scripts(key, table)
     students = tuple(Student(variant["id"], variant["name"]) for variant in key["variants"])
     numbers = tuple(part["number"] for question in key["variants"][0]["questions"] for part in question["parts"])
-    return Marked(key["paper"].get("title", "Problem set"), students, numbers, tuple(scripts), tuple(notes))
+    return Marked(key["paper"].get("title", "Problem set"), students, numbers, tuple(scripts), (*warnings, *notes))

@@ -12,7 +12,7 @@ from exercises.marking.entries import numbers_in
 from exercises.marking.held import Held, outcomes
 from exercises.marking.question import Mark, known_values, mark_question, possible_values
 from exercises.marking.reports import label
-from exercises.marking.scripts import Roll
+from exercises.marking.roll import Roll
 from render import document as doc
 
 
@@ -76,8 +76,7 @@ def rework(key: Record, student_id: str, settings: Mapping[str, str]) -> doc.Doc
     """The memo of each question that has a wrong value, with the likely slip at its head."""
     from exercises.paper.pages import question_blocks
 
-    matches = Roll(key).matches(student_id)
-    stored = keys.find_variant(key, matches[0] if len(matches) == 1 else student_id)
+    stored = Roll(key).variant(student_id) or keys.find_variant(key, student_id)
     if not settings:
         raise InputError("Give at least one of the student's values, as in b1=1.2.")
     mistaken: dict[int, dict[str, Fraction]] = {}

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,10 +10,9 @@ from exercises.errors import InputError
 from exercises.key import Record
 from exercises.marking.entries import numbers_in
 from exercises.marking.question import Mark, mark_question
+from exercises.marking.roll import Roll, id_column, some
+from exercises.marking.versions import VERSION, version_cell
 from exercises.tables import Student, Table, is_missing, write_csv
-
-_ID_HEADINGS = ("id", "student id", "student number", "id number")
-_LISTED = 8
 
 
 @dataclass(frozen=True)
@@ -80,9 +79,12 @@ def _name(heading: str) -> str:
     return re.sub(r" \(of \d+\)$", "", heading)
 
 
-def blank_table(variant: Record, students: Sequence[Student]) -> bytes:
+def blank_table(variant: Record, students: Sequence[Student], codes: Sequence[str]) -> bytes:
     headings = list(columns(variant))
-    return write_csv([["id", "name", *headings], *([it.id, it.name, *[""] * len(headings)] for it in students)])
+    rows = (
+        [it.id, it.name, version_cell(code), *[""] * len(headings)] for it, code in zip(students, codes, strict=True)
+    )
+    return write_csv([["id", "name", VERSION, *headings], *rows])
 
 
 def _parts(variant: Record, cells: Mapping[str, str]) -> Iterator[MarkedPart]:
@@ -100,29 +102,6 @@ def _awarded(text: str, out_of: int) -> float | None:
     earned = re.sub(rf"\s*/\s*{out_of}$", "", text)
     readings = [] if re.search("[/%]", earned) else numbers_in(earned)
     return next((it for it in readings if 0 <= it <= out_of), None)
-
-
-def some(items: Iterable[str]) -> str:
-    listed = list(items)
-    return ", ".join(listed[:_LISTED]) + f" and {len(listed) - _LISTED} more" * (len(listed) > _LISTED)
-
-
-def _loose(id: str) -> str:
-    """An id as it may come back from a spreadsheet or a form: 00417 as 417, or in other letter case."""
-    return re.sub(r"^'?0*(?=\d)|(?<=\d)\.0$", "", id.strip()).casefold()
-
-
-class Roll:
-    """The key's students, by their ids and by whatever can only be one of those."""
-
-    def __init__(self, key: Record) -> None:
-        self.variants: dict[str, Record] = {variant["id"]: variant for variant in key["variants"]}
-        self._alike = defaultdict(list)
-        for id in self.variants:
-            self._alike[_loose(id)].append(id)
-
-    def matches(self, id: str) -> list[str]:
-        return [id] if id in self.variants else self._alike.get(_loose(id), [])
 
 
 def _places(table: Table, wanted: Sequence[str], notes: list[str]) -> dict[str, int]:
@@ -147,9 +126,8 @@ def _places(table: Table, wanted: Sequence[str], notes: list[str]) -> dict[str, 
 
 def _rows(roll: Roll, table: Table, places: Mapping[str, int], notes: list[str]) -> dict[str, int]:
     """Each student's row. One whose rows disagree has none, as either might be someone else's."""
-    j = next((j for heading in _ID_HEADINGS if (j := table.find(heading)) is not None), None)
-    if j is None:
-        raise InputError(f'{table.name} has no column headed "id". Add one, with each student\'s id as in the build.')
+    if table.header[j := id_column(table, roll)] != "id":
+        notes.append(f'The ids were taken from the column "{table.header[j]}".')
     found, respelt = defaultdict(list), []
     for i, id in enumerate(table.column(j)):
         match roll.matches(id):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from exercises import limits
 from exercises.errors import InputError
 from exercises.model.terms import folded
+from exercises.tables.cells import is_number
 from exercises.tables.table import Table
 
 # Headings without their spaces and punctuation, the best first. A registry's "ID number" may be a national one,
@@ -32,6 +33,7 @@ _NAMES = (
     (_LAST,),
     (_FIRST,),
 )
+_FORM_TIMES = ("start time", "completion time")
 _NOT_STUDENTS = {"", "student, test", "test student"}
 
 
@@ -41,17 +43,50 @@ class Student:
     name: str = ""
 
 
-def _column(table: Table, patterns: Sequence[str]) -> int | None:
-    """The best-headed column that is not empty."""
+def _headed(table: Table, pattern: str) -> list[int]:
+    """The columns so headed that are not empty."""
     headings = [re.sub(r"[\W_]", "", folded(heading).replace("#", "no")) for heading in table.header]
-    found = (j for pattern in patterns for j, heading in enumerate(headings) if re.fullmatch(pattern, heading))
-    return next((j for j in found if any(table.column(j))), None)
+    return [j for j, heading in enumerate(headings) if re.fullmatch(pattern, heading) and any(table.column(j))]
+
+
+def _counts_responses(table: Table, j: int) -> bool:
+    """Microsoft Forms begins its table with a counter headed ID, and then the times."""
+    return table.header[j] in ("ID", "Id") and any(j + 1 == table.find(time) for time in _FORM_TIMES)
+
+
+def id_columns(table: Table) -> list[list[int]]:
+    """Those that may hold students' ids, in ranks of equally good headings, the best first."""
+    ranks = ([j for j in _headed(table, pattern) if not _counts_responses(table, j)] for pattern in _IDS)
+    return list(filter(None, ranks))
+
+
+def rival_ids(table: Table, columns: Sequence[int]) -> InputError:
+    headings = " and ".join(f'"{table.header[j]}"' for j in columns)
+    return InputError(
+        f"{table.name}: the columns {headings} could each hold the students' ids, and they disagree. "
+        'Head the right one "id", and delete or rename the rest.'
+    )
+
+
+def _id_column(table: Table) -> int:
+    if not (ranks := id_columns(table)):
+        if (j := table.find("student")) is not None and all(re.search(r"\d", cell) for cell in table.column(j)):
+            return j
+        listed = ", ".join(f'"{heading}"' for heading in table.header[:12])
+        remedy = "Add a row of names, and head" if any(map(is_number, table.header)) else "Head"
+        raise InputError(f'{table.name} has no column of student numbers among {listed}. {remedy} that column "id".')
+    counting = tuple(str(i + 1) for i in range(len(table.rows)))
+    exact = [j for j in ranks[0] if table.header[j] == "id"]
+    best = exact or [j for j in ranks[0] if table.column(j) != counting] or ranks[0]
+    if len(set(map(table.column, best))) > 1:
+        raise rival_ids(table, best)
+    return best[0]
 
 
 def _name_columns(table: Table, id_column: int) -> list[int]:
     """The first way of naming students for which the table has every column."""
     for way in _NAMES:
-        columns = [j for pattern in way if (j := _column(table, [pattern])) is not None and j != id_column]
+        columns = [j for pattern in way for j in _headed(table, pattern)[:1] if j != id_column]
         if len(columns) == len(way):
             return columns
     return []
@@ -107,10 +142,5 @@ def _ids(table: Table, j: int) -> list[str]:
 
 def read_class_list(table: Table) -> tuple[Student, ...]:
     table = _students_only(table)
-    j = _column(table, _IDS)
-    if j is None and (j := table.find("student")) is not None and not all(re.search(r"\d", c) for c in table.column(j)):
-        j = None
-    if j is None:
-        listed = ", ".join(f'"{heading}"' for heading in table.header[:12])
-        raise InputError(f'{table.name} has no column of student numbers among {listed}. Head that column "id".')
+    j = _id_column(table)
     return tuple(map(Student, _ids(table, j), _names(table, j)))

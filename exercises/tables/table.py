@@ -67,7 +67,7 @@ def _aligned(rows: Sequence[Row], spaced: bool, name: str) -> list[list[str]]:
     return [header, *(row.cells[:width] + [""] * (width - len(row.cells)) for row in body)]
 
 
-def _table(rows: Sequence[Row], spaced: bool, name: str) -> Table:
+def _table(rows: Sequence[Row], spaced: bool, name: str, such_as: str) -> Table:
     rows = [Row(number, list(map(_clean, cells))) for number, cells in rows]
     rows = [row for row in rows if any(row.cells) and not is_furniture(row)]
     if not rows:
@@ -80,22 +80,25 @@ def _table(rows: Sequence[Row], spaced: bool, name: str) -> Table:
         numbers, grid = [j for j, _ in columns], [cells for _, cells in columns]
         grid[0] = tuple(cell.rstrip(": =") for cell in grid[0])
     if all(is_number(cell) or not cell for cell in grid[0]):
-        raise InputError(f"{name} has no column names. Add a first row that names each column, such as y and x.")
+        raise InputError(f"{name} has no column names. Add a first row that names each column, such as {such_as}.")
     limits.ROWS.check(len(grid) - 1, name)
     header = tuple(" ".join(cell.split()) for cell in grid[0])
     return Table(name, header, tuple(grid[1:]), tuple(numbers[1:]), sideways)
 
 
-def read_table(source: Path | bytes | str, name: str = "") -> Table:
-    """A file, a file's bytes, or pasted cells. What kind of file it is comes from its content, not its name."""
+def read_table(source: Path | bytes | str, name: str = "", such_as: str = "y and x") -> Table:
+    """A file, a file's bytes, or pasted cells. What kind of file it is comes from its content, not its name.
+
+    `such_as` are the column names to suggest if it has none.
+    """
     name = name or (str(source) if isinstance(source, Path) else "The table")
     if isinstance(source, str):
         limits.FILE_BYTES.check(len(source), name)
-        return _table(*delimited_rows(plain_lines(source), name), name)
+        return _table(*delimited_rows(plain_lines(source), name), name, such_as)
     content = read_bytes(source, name)
     if content.startswith(_WORKBOOK):
         from exercises.tables.workbook import workbook_rows
 
         rows, name = workbook_rows(content, name)
-        return _table(rows, False, name)
-    return _table(*delimited_rows(read_text(content, name), name), name)
+        return _table(rows, False, name, such_as)
+    return _table(*delimited_rows(read_text(content, name), name), name, such_as)

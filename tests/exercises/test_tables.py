@@ -174,13 +174,28 @@ def test_only_the_models_own_gaps_leave_a_row_out():
         '"Müller, Zoë",7,00417,zm,A,\n"Lee, Ann",8,00418,al,A,\n"Student, Test",9,,f00d,A,\n',
         '"Last Name"\t"First Name"\t"Username"\t"Student ID"\n"Müller"\t"Zoë"\t"00417"\t""\n"Lee"\t"Ann"\t"00418"\t""\n'
         '"Roe_PreviewUser"\t"Jo"\t"jr_previewuser"\t""\n'.encode("utf-16"),
+        "ID,id,name\n5,00417,Zoë Müller\n6,00418,Ann Lee\n",
+        "ID,Start time,Name,Username\n1,x,Zoë Müller,00417\n2,x,Ann Lee,00418\n",
+        "Student #,Reg No,Name\n1,00417,Zoë Müller\n2,00418,Ann Lee\n",
         'Student number,Full name\n="00417",Zoë Müller\n\'00418,Ann Lee\n',
         xlsx(
             [["List"], [], ["id", "name"], [417, "Zoë Müller"], [418, "Ann Lee"]],
             lambda book: [setattr(cell, "number_format", "00000") for cell in book.active["A"]],
         ),
     ],
-    ids=["plain", "registry", "titled", "moodle", "canvas", "blackboard", "guarded", "formatted"],
+    ids=[
+        "plain",
+        "registry",
+        "titled",
+        "moodle",
+        "canvas",
+        "blackboard",
+        "exact",
+        "form",
+        "counted",
+        "guarded",
+        "formatted",
+    ],
 )
 def test_class_lists(source):
     assert read_class_list(read_table(source)) == (Student("00417", "Zoë Müller"), Student("00418", "Ann Lee"))
@@ -197,6 +212,8 @@ def test_a_class_list_may_be_ids_alone():
         ("id,name\n1,Ann\n,Bo\n", 'row 3, column "id": the id is missing'),
         ("id,name\n2.01E+11,Ann\n", "has cut the id"),
         ("name,group\nAnn,1\n", 'Head that column "id"'),
+        ("2021,Ann\n2022,Bo\n2023,Cy\n", "Add a row of names"),
+        ("Student number,Candidate number\n71,5\n72,9\n", '"Student number" and "Candidate number"'),
     ],
 )
 def test_a_bad_class_list_is_explained(text, message):

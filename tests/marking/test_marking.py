@@ -171,7 +171,9 @@ def test_another_table_is_refused(paper, row, words):
 
 
 def test_the_blank_table_marks_as_absent(paper):
-    result = mark(paper, read_table(blank_table(paper["variants"][0], STUDENTS)))
+    result = mark(
+        paper, read_table(blank_table(paper["variants"][0], STUDENTS, [it["code"] for it in paper["variants"]]))
+    )
     assert {it.verdict for script in result.scripts for it in script.answers} == {"blank"}
     assert set(result.files()) == {"gradebook.csv", "summary.html"}
 
