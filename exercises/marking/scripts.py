@@ -175,6 +175,11 @@ def read_scripts(key: Record, table: Table) -> tuple[list[Script], list[str]]:
         variant, cells = roll.variants[id], {name: table.rows[i][j] for name, j in places.items()}
         scripts.append(Script(Student(id, variant["name"]), variant["code"], tuple(_parts(variant, cells))))
         notes += _unreadable(scripts[-1], table, i, places)
+    typed = [answer.verdict for script in scripts for answer in script.answers if answer.typed and not answer.choices]
+    if len(typed) > 5 * (right := typed.count("right")) + 5:
+        notes.append(
+            f"Only {right} of the {len(typed)} numbers are right. Check that this is the build that was handed out."
+        )
     if empty := [script.student.id for script in scripts if script.is_empty]:
         notes.append(f"There are no answers from {some(empty)}. The gradebook gives them no mark.")
     if waiting := [script for script in scripts if script.for_marker and not script.is_empty]:

@@ -89,7 +89,7 @@ def _by_code(rows: Sequence[Row], rolls: Mapping[str, Roll], where: str) -> str:
 
 
 def _right(rows: Sequence[Row], roll: Roll) -> set[tuple[int, str]]:
-    """The cells whose numbers are right by this key. A decision is too often right by luck to tell anything."""
+    """The cells whose numbers are right by this key. Decisions and critical values fit too many papers to tell."""
     return {
         (row.number, answer["field"])
         for row in rows
@@ -97,7 +97,9 @@ def _right(rows: Sequence[Row], roll: Roll) -> set[tuple[int, str]]:
         for question in variant["questions"]
         for part in question["parts"]
         for answer in part["answers"]
-        if answer["quantity"] != "decision" and None not in (answer["low"], answer["high"])
+        if answer["quantity"] != "decision"
+        and "critical" not in answer["field"]
+        and None not in (answer["low"], answer["high"])
         for number in numbers_in(row.answers.get(answer["field"].casefold(), ""))
         if answer["low"] <= number <= answer["high"]
     }

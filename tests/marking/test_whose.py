@@ -79,3 +79,8 @@ def test_answers_to_a_replaced_paper_are_never_marked_against_the_new_one(tmp_pa
     marked(old_bare, *Path("out/staff/earlier").iterdir())
     with pytest.raises(InputError, match="seems to answer another paper"):
         marked(old_bare)
+
+
+def test_a_table_that_fits_no_key_is_remarked_on(paper):
+    notes = mark(paper, read_table("id,1.1.b1,1.1.b0\n1,991,992\n2,993,994\n3,995,996")).notes
+    assert any("Only 0 of the 6" in note for note in notes)
