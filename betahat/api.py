@@ -173,11 +173,15 @@ def new(
     course_file: bool = False,
     seed: str | int | None = None,
     out: File | None = None,
+    notify: Callable[[str], None] = lambda note: None,
 ) -> Path:
-    """Write a paper file to edit: a starter, a copy of a ready-made paper, one to a blueprint, or a parallel one."""
+    """Write a paper file to edit: a starter, a copy of a ready-made paper, one to a blueprint, or a parallel one.
+
+    `notify` is told of each question that a parallel paper has to leave as it was.
+    """
     from exercises.paper.new import write_new
 
-    return write_new(paper, chapters, marks, like, course_file, None if seed is None else str(seed), out)
+    return write_new(paper, chapters, marks, like, course_file, None if seed is None else str(seed), out, notify)
 
 
 def serve(host: str = "127.0.0.1", port: int = 8000, *, browser: bool = False) -> None:

@@ -148,6 +148,7 @@ def new(args: Namespace) -> None:
         course_file=args.course,
         seed=args.seed,
         out=args.out,
+        notify=lambda note: say([note]),
     )
     then = f'name it in a paper with course = "{path.name}"' if args.course else f"run: betahat build {path}"
     say([f"Wrote {path}. Edit it, then {then}"])

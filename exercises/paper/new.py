@@ -3,13 +3,15 @@
 import re
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
+from os.path import relpath
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
 from exercises.errors import InputError
-from exercises.paper.files import find_paper, load, parse, ready_made
+from exercises.paper.files import Notify, Table, find_paper, load, parse, ready_made
 from exercises.tables import read_text
 
 TEMPLATES = Path(__file__).parent
@@ -28,11 +30,19 @@ def chapters_of(chapters: str | Sequence[int]) -> list[int]:
     return sorted(set(found))
 
 
-def _entry(part: str | dict[str, Any]) -> Any:
-    if isinstance(part, str):
-        return part
-    (options := tomlkit.inline_table()).update(part)
-    return options
+def _inline(value: Any) -> Any:
+    if isinstance(value, dict):
+        (table := tomlkit.inline_table()).update({key: _inline(it) for key, it in value.items()})
+        return table
+    if isinstance(value, list):
+        (array := tomlkit.array()).extend(map(_inline, value))
+        return array
+    return value
+
+
+def _laid_out(key: str, value: Any) -> Any:
+    """A question's value as a lecturer would type it."""
+    return _inline(value).multiline(len(value) > 3) if key == "parts" else _inline(value)
 
 
 def from_blueprint(chapters: Sequence[int], marks: int, seed: str) -> str:
@@ -52,16 +62,22 @@ def from_blueprint(chapters: Sequence[int], marks: int, seed: str) -> str:
         }
     )
     for table in questions(chapters, marks, seed):
-        if "parts" in table:
-            (parts := tomlkit.array()).extend(map(_entry, table["parts"]))
-            table = {name: _entry(it) for name, it in table.items() if name == "data"} | {
-                "parts": parts.multiline(len(parts) > 3)
-            }
-        page["question"].append(table)
+        page["question"].append({key: _laid_out(key, table[key]) for key in sorted(table, key=lambda it: it != "data")})
     return tomlkit.dumps(page).replace('"test"\n', '"test"\n\n', 1)
 
 
-def parallel_to(like: str | Path, seed: str) -> str:
+def _rename_files(page: Table, old: Path, new: Path) -> None:
+    """A paper names other files from its own folder, so one that is written elsewhere must name them afresh."""
+    named = [(page, "course"), (page, "logo"), *((it.get("data", {}), "file") for it in page["question"])]
+    for table, key in named:
+        if table.get(key) and not Path(table[key]).is_absolute():
+            path = (old / table[key]).resolve()
+            with suppress(ValueError):  # on another drive
+                path = Path(relpath(path, new.resolve()))
+            table[key] = path.as_posix()
+
+
+def parallel_to(like: str | Path, seed: str, folder: Path, notify: Notify) -> str:
     """A build tells which stories its seed chose. So does a paper that was built into the usual folder."""
     from exercises import key
     from exercises.paper.parallel import make_parallel
@@ -77,15 +93,17 @@ def parallel_to(like: str | Path, seed: str) -> str:
     except tomlkit.exceptions.ParseError:  # as Word saved it, with curly quotes
         page = tomlkit.parse(tomlkit.dumps(parse(read_text(find_paper(like)), "")))
     told = [settled["story"]["id"] for settled in stored["settled"].values()] if stored else []
-    unchanged = list(make_parallel(paper, page["question"], told, seed))
+    tables = page.unwrap()["question"]
+    notes = list(make_parallel(paper, tables, told, seed))
     page["title"] = f"{paper.front.title} (parallel paper)"
-    for question in page["question"]:
-        if isinstance(question.get("data"), tomlkit.items.Table) and len(question["data"]) == 1:
-            question["data"] = _entry(dict(question["data"]))
-    warning = (
-        f"# Change by hand, as nothing else could be put in their place: question {', '.join(map(str, unchanged))}.\n"
-    )
-    return warning * bool(unchanged) + tomlkit.dumps(page)
+    for question, changed in zip(page["question"], tables, strict=True):  # what is not replaced keeps its comments
+        for name in (name for name in changed if changed[name] != question.unwrap().get(name)):
+            question[name] = _laid_out(name, changed[name])
+    if not is_build:
+        _rename_files(page, find_paper(like).parent, folder)
+    for note in notes:
+        notify(note)
+    return "".join(f"# {note}\n" for note in notes) + tomlkit.dumps(page)
 
 
 def write_new(
@@ -96,6 +114,7 @@ def write_new(
     course_file: bool,
     seed: str | None,
     out: str | Path | None,
+    notify: Notify = lambda note: None,
 ) -> Path:
     seed, copied, by_blueprint = (
         seed or secrets.token_hex(8),
@@ -115,7 +134,7 @@ def write_new(
             CHAPTERS if chapters is None else chapters_of(chapters), 50 if marks is None else marks, seed
         )
     elif like:
-        text = parallel_to(like, seed)
+        text = parallel_to(like, seed, path.parent, notify)
     else:
         template = (
             TEMPLATES / "course.toml"
