@@ -10,6 +10,7 @@ from exercises import folder, key, limits
 from exercises.build.batch import PILES, Batch, Job, engine_for
 from exercises.build.workers import Progress, run_batches
 from exercises.errors import InputError
+from exercises.names import naming_unprintable
 from exercises.paper.reading import Paper
 from exercises.paper.variants import Sitting
 from exercises.tables import Student, write_csv
@@ -108,7 +109,7 @@ def build(
     earlier = key.read_key(out) if (out / KEY).is_file() else None
     sitting = Sitting(paper, _seed(paper, earlier) if seed is None else seed, not isinstance(students, int))
     chosen = engine_for(paper.table, cohort, formats, engine)
-    with folder.staging_for(out) as staging:
+    with folder.staging_for(out) as staging, naming_unprintable(cohort, chosen):
         job = Job(dict(paper.table), paper.name, sitting.seed, sitting.named, formats, chosen, staging, len(cohort) > 1)
         whole = run_batches(sitting, job, cohort, workers, progress)
         for files in _class_files(sitting, cohort, whole):

@@ -6,6 +6,7 @@ from pathlib import Path
 from exercises import folder, key
 from exercises.build import MANIFEST
 from exercises.build.batch import BATCH, engine_for, variant_files
+from exercises.names import naming_unprintable
 from exercises.publishing import checked_formats
 from exercises.tables import Student
 
@@ -19,7 +20,7 @@ def reprint(
     records = [key.find_variant(stored, id) for id in ids] or stored["variants"]
     students = [Student(record["id"], record["name"]) for record in records]
     chosen, digests = engine_for(stored["paper"], students, wanted, engine), folder.Digests()
-    with folder.staging_for(out) as staging:
+    with folder.staging_for(out) as staging, naming_unprintable(students, chosen):
         for start in range(0, len(records), BATCH):
             variants = [key.recall(stored, record) for record in records[start : start + BATCH]]
             digests |= folder.stage(staging, variant_files(variants, wanted, chosen))

@@ -9,6 +9,7 @@ from exercises.marking import reports
 from exercises.marking.question import Mark
 from exercises.marking.scripts import Script, read_scripts
 from exercises.marking.versions import answered_key
+from exercises.names import naming_unprintable
 from exercises.publishing import files_of
 from exercises.tables import Student, Table
 from render.document import Document
@@ -59,7 +60,8 @@ class Marked:
 
             engine = choose_engine(engine, repr(pages))
         gradebook = reports.gradebook(self.students, self.scripts, self.numbers)
-        return {"gradebook.csv": gradebook} | files_of(pages, formats, engine or "")
+        with naming_unprintable(self.students, engine or ""):
+            return {"gradebook.csv": gradebook} | files_of(pages, formats, engine or "")
 
 
 def mark(key: Record, table: Table, earlier: Mapping[str, Record] | None = None) -> Marked:

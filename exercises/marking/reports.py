@@ -52,6 +52,12 @@ def label(mark: Mark) -> doc.Rich:
     return ("Decision on ", doc.Math(mark.label)) if mark.choices else (doc.Math(mark.label),)
 
 
+def _label_in(part: MarkedPart, mark: Mark) -> doc.Rich:
+    """Answers that the memo calls alike, as it does two t ratios, are told apart by their columns."""
+    is_shared = sum(label(other) == label(mark) for other in part.answers) > 1
+    return label(mark) + (f" ({mark.field.removeprefix(part.number + '.')})",) * is_shared
+
+
 def _signed(text: str) -> str:
     return "−" + text[1:] if text.startswith("-") else text
 
@@ -67,7 +73,9 @@ def _verdict(mark: Mark) -> str:
 
 def _rows(part: MarkedPart) -> Iterator[tuple[doc.Rich, ...]]:
     rows = [
-        _cells(label(it), _signed(it.typed[:30]), _signed(it.expected), _verdict(it), f"{it.marks}/{it.out_of}")
+        _cells(
+            _label_in(part, it), _signed(it.typed[:30]), _signed(it.expected), _verdict(it), f"{it.marks}/{it.out_of}"
+        )
         for it in part.answers
     ]
     if part.in_words:
@@ -80,7 +88,7 @@ def _question(number: str, parts: Sequence[MarkedPart]) -> doc.Question:
     head = _cells("Part", (), "Your answer", "Memo", "Verdict", "Marks")
     table = doc.Table(head, tuple(row for part in parts for row in _rows(part)), "llrrlr")
     advice = tuple(
-        (doc.Styled("strong", part.number), " ", *label(mark), ": ", *words)
+        (doc.Styled("strong", part.number), " ", *_label_in(part, mark), ": ", *words)
         for part in parts
         for mark in part.answers
         if (words := _advice(mark))

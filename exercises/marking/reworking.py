@@ -1,6 +1,7 @@
 """A student's memo worked again from their wrong values, for marking a script on paper."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from exercises import key as keys
@@ -14,6 +15,18 @@ from exercises.marking.question import Mark, known_values, mark_question, possib
 from exercises.marking.reports import label
 from exercises.marking.roll import Roll
 from render import document as doc
+
+_IN_WORDS = {
+    "slope|gradient|(beta|β)(hat)?1(hat)?": "b1",
+    "intercept|constant|(beta|β)(hat)?0(hat)?": "b0",
+    "correlation": "r",
+    "rsq(uared)?": "R2",
+    "(error)?variance|s2": "MSE",
+    "sxx": "SSx",
+    "syy": "SSy",
+    "sxy": "SSxy",
+    "rss": "SSE",
+}
 
 
 def _step(variant: Record, name: str) -> tuple[int, Record]:
@@ -31,7 +44,16 @@ def _step(variant: Record, name: str) -> tuple[int, Record]:
                 raise InputError(f'"{name}" is worked out in more than one place. Name it as {fields}.')
             return found[0]
     known = dict.fromkeys(it for way in (1, 0) for number, step in steps if (it := _names(number, step)[way]))
-    raise InputError(f'No calculation of this paper is called "{name}". {did_you_mean(name, known) if known else ""}')
+    raise InputError(f'No calculation of this paper is called "{name}". {_suggestion(name, list(known))}')
+
+
+def _suggestion(name: str, known: Sequence[str]) -> str:
+    """What a word means counts before what it looks like: "slope" is nearest in spelling to "lower"."""
+    word = re.sub(r"[\W_]", "", name.casefold())
+    meant = next((symbol for pattern, symbol in _IN_WORDS.items() if re.fullmatch(pattern, word)), name)
+    if found := [it for it in known if it.casefold() == meant.casefold()]:
+        return f'Did you mean "{found[0]}"?'
+    return did_you_mean(meant, known) if known else ""
 
 
 def _names(number: int, step: Record) -> tuple[str, ...]:

@@ -144,6 +144,12 @@ def test_a_failed_build_leaves_the_earlier_one_whole(paper, tmp_path, monkeypatc
     assert contents(out) == before
 
 
+def test_a_name_that_cannot_be_printed_is_traced_to_its_student(paper, tmp_path):
+    students = class_list(tmp_path, {"7": "Ann", "8": "王伟"})
+    with pytest.raises(InputError, match=r"name of 王伟 \(id 8\)\. Use --format html"):
+        betahat.build(paper, students=students, out=tmp_path / "out", engine="typst")
+
+
 def test_a_tex_failure_names_its_cause_and_leaves_nothing(tmp_path, run, program):
     program("pdflatex")
     Path("p.toml").write_text("preamble = '\\usepackage{nosuchpackage}'\n" + PAPER)

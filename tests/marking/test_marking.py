@@ -192,6 +192,12 @@ def test_reports_name_the_slip_and_keep_text_as_text(paper, question):
     assert replace(result, scripts=result.scripts[:1]).files(["pdf"], "typst")["feedback/00417.pdf"][:4] == b"%PDF"
 
 
+def test_feedback_tells_apart_answers_that_are_called_alike():
+    line = sitting(["simultaneous-intervals"])
+    files = mark(whole_key(line, [line.variant(Student("1"))]), table_of({"id": 1, "1.1.lower1": 1})).files()
+    assert b"(lower2)" in files["feedback/1.html"]
+
+
 def test_marking_needs_no_engine(paper, question, tmp_path):
     (tmp_path / "question.json").write_text(json.dumps(question))
     code = (
@@ -237,6 +243,8 @@ def test_a_reworked_memo_restarts_after_an_impossible_value(paper):
     [
         ("AB8", {"b1": "1"}, "no student"),
         ("AB9", {"SSEE": "1"}, 'Did you mean "SSE"'),
+        ("AB9", {"slope": "1"}, 'Did you mean "b1"'),
+        ("AB9", {"sse": "1"}, 'Did you mean "SSE"'),
         ("AB9", {"b1": "one"}, "not clearly a number"),
         ("AB9", {}, "at least one"),
     ],
