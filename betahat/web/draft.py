@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -17,7 +17,7 @@ from betahat.web.pages import Download
 from exercises.build import build
 from exercises.errors import InputError
 from exercises.paper.files import Table, parse, ready_made
-from exercises.paper.own_words import inlines
+from exercises.paper.own_words import formulas
 from exercises.paper.reading import Paper, read_paper
 from exercises.paper.variants import Sitting, Variant
 from exercises.tables import Student
@@ -33,16 +33,10 @@ def ready_table(name: str) -> Table:
     return parse(ready_made()[name].read_text("utf-8"), name)
 
 
-def _own_words(table: Table) -> Iterator[str]:
-    """The paragraphs in which dollar signs open mathematics, once the table is known to be a paper."""
-    yield from table.get("instructions", ())
-    for question in table["question"]:
-        for words in (question.get("text", ""), question.get("memo", "")):
-            yield from re.split(r"\n\s*\n", words) if isinstance(words, str) else words
-
-
 def _formulas(table: Table) -> set[Math]:
-    return {it for words in _own_words(table) for it in inlines(words) if isinstance(it, Math)}
+    """The lecturer's own, once the table is known to be a paper."""
+    texts = (question.get(key, "") for question in table["question"] for key in ("text", "memo"))
+    return {it for text in (table.get("instructions", ()), *texts) for it in formulas(text)}
 
 
 def safe_paper(table: Table) -> Paper:
@@ -55,7 +49,7 @@ def safe_paper(table: Table) -> Paper:
     paper = read_paper(table, NAME)
     limits.QUESTIONS.check(len(paper.questions), "The paper")
     if _formulas(table) and _formulas(table).difference(*(_formulas(ready_table(name)) for name in ready_made())):
-        raise InputError(f"This page takes no mathematics between dollar signs. {remedy}")
+        raise InputError(f"This page takes no mathematics in LaTeX, such as between dollar signs. {remedy}")
     return paper
 
 

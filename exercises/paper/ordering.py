@@ -10,6 +10,8 @@ from exercises.dice import Dice
 from exercises.errors import InputError
 from exercises.fitting.dataset import Dataset
 from exercises.generate.casting import understood
+from exercises.model.syntax import quoted
+from exercises.model.terms import folded
 from exercises.order import Order, Shape
 from exercises.story import Story
 from exercises.working.sample import untold
@@ -33,7 +35,7 @@ class Request:
     given: str | None = None
     story: Story | None = None
     dataset: Dataset | None = None
-    at: tuple[str, ...] = ()
+    at: tuple[str, ...] | dict[str, str] = ()  # in the predictors' order, or by name
     redraw: int = 0
 
 
@@ -60,13 +62,28 @@ def settle(request: Request, number: int, seed: str, told: Collection[str] = ())
         else:
             order = _order(request, parts, dice)
             story = generate.cast(order, Dice(seed, number, "story"), request.story, told)
-        given = _form(request.given, parts, order)
+        given, at = _form(request.given, parts, order), _in_order(request.at, story, request.dataset)
     except InputError as error:
         raise InputError(f"{request.where}: {error}") from None
     return Plan(
         request.where, number, (seed, number, request.redraw), request.parts,
-        order, story, request.dataset, given, request.given is not None, request.at,
+        order, story, request.dataset, given, request.given is not None, at,
     )  # fmt: skip
+
+
+def _in_order(at: tuple[str, ...] | dict[str, str], story: Story, dataset: Dataset | None) -> tuple[str, ...]:
+    """A predictor goes by its column's name, by its name in the story, or by its letter."""
+    if isinstance(at, tuple) or not at:
+        return tuple(at)
+    told, letters = [x.name for x in story.predictors], [f"x{j + 1}" for j in range(len(story.predictors))]
+    own = model.variables(dataset)[1] if dataset else letters if letters[1:] else ["x"]
+    ways = (["x"] * (len(told) == 1), letters, told, own)
+    places = {spelt: j for way in ways for j, name in enumerate(way) for spelt in (folded(name), name)}
+    values = {places.get(name, places.get(folded(name))): value for name, value in at.items()}
+    if len(at) != len(own) or values.keys() != set(range(len(own))):
+        named = (name if name == other else f"{name} ({other})" for name, other in zip(own, told, strict=True))
+        raise InputError(f"at names {', '.join(at)}. Give one value for each predictor: {', '.join(named)}.")
+    return tuple(values[j] for j in range(len(own)))
 
 
 def _sizes(part: Part) -> str:
@@ -161,10 +178,24 @@ def _rows(parts: Sequence[Part], shows: Sequence[str], predictors: int) -> tuple
     )
 
 
+def _model_for(part: Part, dataset: Dataset) -> str:
+    """In the lecturer's own names, as far as their model has them."""
+    response, names = model.variables(dataset)
+    groups = [name for name in names if len(set(dataset.data[name])) == 2]
+    y, x = quoted(response), quoted(next((name for name in names if name not in groups), "x"))
+    if part.shapes == ("quadratic",):
+        return f'one predictor and its square. Write model = "{y} ~ {x} + I({x}^2)"'
+    group = quoted(groups[0]) if groups else "group"
+    return f'a predictor, a group of two levels, and their product. Write model = "{y} ~ {x}*{group}"'
+
+
 def _describe(dataset: Dataset, parts: Sequence[Part]) -> Order:
     fit = model.fit(dataset)
     if not (fit.df and len(set(fit.design.response.values)) > 1):
         raise InputError("a question needs a response that varies, and more rows than coefficients. Use other data.")
+    for part in parts:
+        if part.shapes in (("indicator",), ("quadratic",)) and fit.k != part.predictors[0]:
+            raise InputError(f"{part.id} needs {_model_for(part, dataset)}.")
     _columns(parts, fit.k, most=fit.k)
     shape: Shape = "linear" if fit.design.intercept else "origin"
     if shape == "origin" or any(part.shapes == ("origin",) for part in parts):

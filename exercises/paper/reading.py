@@ -13,7 +13,7 @@ from exercises.paper.course_file import read_course
 from exercises.paper.ordering import Asked, Request
 from exercises.paper.own_words import checked_words
 from exercises.paper.schema import Data, Front, OnData, OwnWords, Prove
-from exercises.settings import arguments, build, check_keys, convert
+from exercises.settings import arguments, assignments, build, check_keys, convert
 from exercises.stories import read_story, stories
 from exercises.story import Story
 
@@ -72,10 +72,9 @@ def _question(table: Mapping[str, Any], where: str) -> Question:
     if n and n[0] > n[1]:
         raise InputError(f"{where}: n = {list(n)} must give the least size first.")
     dataset = _dataset(data, table.get("data", {}), where)
-    at = data.at if isinstance(data.at, tuple) else (data.at,)
     return Request(
         where, parts, data.predictors, n, data.numbers, data.shape, _effects(data.shows, where), data.correlation,
-        data.given, _story(data.story, dataset, where), dataset, tuple(map(_cell, at)), question.redraw,
+        data.given, _story(data.story, dataset, where), dataset, _point(data, where), question.redraw,
     )  # fmt: skip
 
 
@@ -98,6 +97,14 @@ def _effects(shows: str | tuple[str, ...] | None, where: str) -> tuple[str, ...]
 
 def _cell(value: Any) -> str:
     return number(value).text if isinstance(value, float) else str(value)
+
+
+def _point(data: Data, where: str) -> tuple[str, ...] | dict[str, str]:
+    if isinstance(data.at, dict):
+        return {name: _cell(convert(it, float | str, f"{where}: at.{name}")) for name, it in data.at.items()}
+    if isinstance(data.at, str) and "=" in data.at:
+        return assignments(data.at, f"{where}: at", "x1=10,x2=50")
+    return tuple(map(_cell, data.at if isinstance(data.at, tuple) else (data.at,)))
 
 
 def _dataset(data: Data, written: Mapping[str, Any], where: str) -> Dataset | None:

@@ -31,7 +31,7 @@ class Data:
     correlation: Annotated[float, Between(-0.99, 0.99)] | None = None
     story: str | dict[str, Any] | None = None
     given: str | None = None
-    at: float | str | tuple[float | str, ...] = ()
+    at: float | str | tuple[float | str, ...] | dict[str, Any] = ()
     file: str = ""
     table: dict[str, Any] | None = None  # a list for each column; a file becomes this once it is read
     model: str | None = None

@@ -160,7 +160,7 @@ def test_a_long_table_is_there_in_full():
 
 
 def test_proofs_and_own_words_are_essays_whose_text_stays_text():
-    words = "<script>{1:NUMERICAL:=1} {#1} \\(x\\) @@PLUGINFILE@@ ]]>\tend, and $a < b$"
+    words = "<script>{1:NUMERICAL:=1} {#1} \\\\(x\\\\) @@PLUGINFILE@@ ]]>\tend, and $a < b$"
     table = {"title": "A/B", "question": [{"text": words, "marks": 3}, {"prove": "sse-shortcut"}]}
     variant = Sitting(read_paper(table, "test.toml"), "1").variant(Student("1"))
     files, _ = exported([variant], "moodle")
