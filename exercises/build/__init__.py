@@ -10,6 +10,7 @@ from exercises import folder, key, limits
 from exercises.build.batch import PILES, Batch, Job, engine_for
 from exercises.build.workers import Progress, run_batches
 from exercises.errors import InputError
+from exercises.names import naming_unprintable
 from exercises.paper.reading import Paper
 from exercises.paper.variants import Sitting
 from exercises.tables import Student, write_csv
@@ -50,12 +51,14 @@ def _seed(paper: Paper, earlier: key.Record | None) -> str:
 
 def _class_files(sitting: Sitting, students: Sequence[Student], whole: Batch) -> Iterator[dict[str, bytes]]:
     """A few at a time, as those of a large class would not fit in memory together."""
-    from exercises.marking import blank_table
+    from exercises.marking import blank_table, version_cell
 
+    codes = [row["version"] for row in whole.answers]
+    grid = [row | {"version": version_cell(row["version"])} for row in whole.answers]
     yield {
         KEY: b"".join(map(str.encode, key.key_text(sitting, whole.records))),
-        ANSWERS: blank_table(key.unpacked(whole.records[0]), students),
-        "staff/answer-grid.csv": write_csv([list(whole.answers[0]), *(list(row.values()) for row in whole.answers)]),
+        ANSWERS: blank_table(key.unpacked(whole.records[0]), students, codes),
+        "staff/answer-grid.csv": write_csv([list(grid[0]), *(row.values() for row in grid)]),
     }
     for platform, items in whole.exports.items():
         from exercises import export
@@ -106,7 +109,7 @@ def build(
     earlier = key.read_key(out) if (out / KEY).is_file() else None
     sitting = Sitting(paper, _seed(paper, earlier) if seed is None else seed, not isinstance(students, int))
     chosen = engine_for(paper.table, cohort, formats, engine)
-    with folder.staging_for(out) as staging:
+    with folder.staging_for(out) as staging, naming_unprintable(cohort, chosen):
         job = Job(dict(paper.table), paper.name, sitting.seed, sitting.named, formats, chosen, staging, len(cohort) > 1)
         whole = run_batches(sitting, job, cohort, workers, progress)
         for files in _class_files(sitting, cohort, whole):
