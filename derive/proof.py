@@ -3,18 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from inspect import getdoc
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from derive.models import Assumption
+from derive.printing import unicode
 from derive.term import Op, Operand, Quantity, Term, op
 
 
 @dataclass(frozen=True)
 class Witness(Quantity):
     """Proofs know it only through what is assumed of it. Its definition is one example, for the exact evaluator."""
+
+
+@dataclass(frozen=True)
+class Meaning(Assumption):
+    """What a symbol stands for. Its facts are the prover's way to say so, and a reader is shown only its words."""
+
+    about: Literal["setting"] = field(default="setting", init=False)
+
+
+@dataclass(frozen=True)
+class Deduction(Assumption):
+    """Facts that the proof argues in words. The check takes them as given, but the result does not assume them."""
+
+    about: Literal["setting"] = field(default="setting", init=False)
 
 
 @dataclass(frozen=True)
@@ -106,11 +121,24 @@ def say(words: str, *terms: Term) -> Prose:
     return (first, *(part for pair in zip(terms, rest, strict=True) for part in pair))
 
 
+class Phrase(str):
+    """The words of a reason that holds formulas: plain text to the checker, and `prose` to whatever typesets it."""
+
+    prose: Prose
+
+
+def phrase(words: str, *terms: Term) -> Phrase:
+    text = Phrase(words.format(*map(unicode, terms)))
+    text.prose = say(words, *terms)
+    return text
+
+
 @dataclass(frozen=True, order=True)
 class Section:
     chapter: int
     place: int
     title: str
+    scene: Prose = field(default="", compare=False)  # introduces the model and symbols that its proofs share
 
     def proof(
         self,
@@ -121,6 +149,8 @@ class Section:
         reveals: Sequence[Quantity] = (),
         core: bool = True,
         marks: int | None = None,
+        scene: Prose = "",
+        task: str = "Prove the following.",
     ) -> Callable[[Callable[[], Body]], Proof]:
         """The function's name is the proof's id, and its docstring the idea. It returns the chains, with any prose."""
 
@@ -128,9 +158,8 @@ class Section:
             body, idea = write(), " ".join((getdoc(write) or "").split())
             parts = (body,) if isinstance(body, Chain) else tuple(body)
             name = write.__name__.replace("_", "-")
-            return Proof(
-                name, title, self, idea, claims, tuple(lemmas), tuple(given), tuple(reveals), parts, core, marks
-            )
+            stated = claims, tuple(lemmas), tuple(given), tuple(reveals)
+            return Proof(name, title, self, scene or self.scene, idea, *stated, parts, core, marks, task)
 
         return declare
 
@@ -140,14 +169,16 @@ class Proof:
     id: str
     title: str
     section: Section
+    scene: Prose
     idea: str
     claims: tuple[Op, ...]
     lemmas: tuple[Op, ...]  # shown on the way, and cited by later proofs
     given: tuple[Op, ...]  # conditions beyond those that every proof may use
     reveals: tuple[Quantity, ...]  # whose formulas would give the claims away, though no claim names them
-    body: tuple[Chain | Prose, ...]  # any prose before the first chain introduces the symbols
+    body: tuple[Chain | Prose, ...]  # any prose before the first chain introduces its own symbols
     core: bool
     set_marks: int | None
+    task: str  # how a paper asks for it
 
     def __getitem__(self, at: int) -> Claim:
         """One of the claims, or after them one of the lemmas, as a reason."""

@@ -1,15 +1,15 @@
 from derive.book.general import squared
 from derive.book.matrices import error_length, matrix_residuals, partition
+from derive.book.scenes import MATRIX
 from derive.formulas import multiple
 from derive.formulas.matrix import first, fitted, ones, residuals
 from derive.formulas.multiple import MSE, MSR, R2, SSE, SSR, SST, C, F, R2_adj, X, Y, b, k
 from derive.formulas.simple import n, ybar
-from derive.models import Assumption
-from derive.proof import Body, Section, Witness, calc, say
+from derive.proof import Body, Deduction, Meaning, Section, Witness, calc, phrase, say
 from derive.structure import Arbitrary
 from derive.term import Eq, Gt, Le, define, sqrt
 
-section = Section(3, 3, "Comparing models")
+section = Section(3, 3, "Comparing models", MATRIX)
 varied, spare, some = Gt(SST, 0), Gt(n, k + 1), Gt(k, 0)
 _any = Arbitrary("g", r"\mathbf{g}", shape=("p", "1"))
 pick = Witness("a_j", r"\mathbf{a}_j", shape=("p", "1"), definition=_any - first * (first.T * _any))
@@ -21,14 +21,14 @@ SSE_R = define("SSE_R", r"\mathit{SSE}_R", squared(Y - X * reduced))
 SSR_R = define("SSR_R", r"\mathit{SSR}_R", squared(X * reduced - ybar * ones))
 R2_R = define("R2_R", "R^2_R", 1 - SSE_R / SST)
 F_j = define("F_j", "F_j", (SSE_R - SSE) / MSE)
-reduced_partition = Assumption(
-    "setting", "the reduced model keeps the intercept, so it has a partition too", (Eq(SST, SSR_R + SSE_R),)
+_split = Eq(SST, SSR_R + SSE_R)
+reduced_partition = Deduction(
+    phrase("the reduced model is a regression with an intercept too, so {}", _split), (_split,)
 )
-left_out = Assumption("setting", "the reduced model has a zero in place j", (Eq(pick.T * reduced, 0),))
-reduced_fit = Assumption(
-    "setting",
-    "the reduced residuals are orthogonal to every column but column j",
-    (Eq(X.T * (Y - X * reduced), lam * pick),),
+left_out = Meaning(phrase("entry j of {} is zero", reduced), (Eq(pick.T * reduced, 0),))
+_pull = Eq(X.T * (Y - X * reduced), lam * pick)
+reduced_fit = Deduction(
+    phrase("the reduced model's residuals are orthogonal to every column but column j, so {}", _pull), (_pull,)
 )
 
 
@@ -105,7 +105,7 @@ def r_squared_monotone() -> Body:
 def extra_ss_identity() -> Body:
     """The full and the reduced model divide up the same total, so what the error loses the regression gains."""
     return [
-        "A subscript R marks a reduced model, which leaves out some of the predictors.",
+        "A subscript R marks a reduced model, which keeps the intercept and leaves out some of the predictors.",
         calc(SSE_R - SSE)
         .eq(SST - SSR_R - SSE, reduced_partition)
         .eq(SST - SSR_R - (SST - SSR), partition)
@@ -133,12 +133,9 @@ def partial_f_equals_t_squared() -> Body:
     )
     return [
         say(
-            "Let {} have 1 in place j and 0 elsewhere, and let {} hold the estimates without predictor j. Then {} is "
-            "zero but for one entry, {}.",
-            pick,
-            reduced,
-            X.T * (Y - X * reduced),
-            lam,
+            "Let {} have 1 in place j and 0 elsewhere. Let {} hold the estimates of the reduced model, without "
+            "predictor j, and a zero in place j. Let {} be entry j of {}.",
+            *(pick, reduced, lam, X.T * (Y - X * reduced)),
         ),
         pull,
         move,

@@ -1,4 +1,5 @@
 from derive.book.line import slope, sse_shortcut, ssr_forms
+from derive.book.scenes import LINE
 from derive.book.sums import ssx_shortcut, ssxy_shortcut
 from derive.formulas import simple
 from derive.formulas.simple import R2, SSE, SSR, SST, SSx, SSxy, SSy, b1, n, r, x, xbar, y, ybar
@@ -6,7 +7,7 @@ from derive.proof import Body, Section, calc, have, say
 from derive.structure import Arbitrary
 from derive.term import Abs, Eq, Ge, Gt, Le, Ne, Sum, define, sqrt
 
-section = Section(1, 3, "Correlation")
+section = Section(1, 3, "Correlation", LINE)
 varied = Gt(SSy, 0)
 raw_x, raw_y = n * Sum(x**2) - Sum(x) ** 2, n * Sum(y**2) - Sum(y) ** 2
 raw_r = (n * Sum(x * y) - Sum(x) * Sum(y)) / sqrt(raw_x * raw_y)

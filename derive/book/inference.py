@@ -4,13 +4,16 @@ from derive.book.moments import (
     apart,
     c,
     estimators_normal,
+    linearity,
     mean_y,
     mse_unbiased,
     slope_linear,
     slope_variance,
+    squared_weights,
     variance_y,
 )
-from derive.book.theorems import residual_chi_square, standardising, student
+from derive.book.scenes import LINE
+from derive.book.theorems import residual_chi_square, standardizing, student
 from derive.formulas import origin
 from derive.formulas.simple import (
     MSE,
@@ -40,11 +43,11 @@ from derive.formulas.simple import (
     yhat,
 )
 from derive.models import Assumption, equal_variance, line, normal, pi, uncorrelated, zero_mean
-from derive.proof import Body, Section, Witness, calc, have, quote, say
+from derive.proof import Body, Deduction, Section, Witness, calc, have, phrase, quote, say
 from derive.structure import Arbitrary
 from derive.term import E, Eq, Ge, Gt, Le, Partial, Sum, Term, Var, define, exp, ln, sqrt
 
-section = Section(1, 5, "Likelihood, tests and optimality")
+section = Section(1, 5, "Likelihood, tests and optimality", LINE)
 scattered = Gt(MSE, 0)
 
 
@@ -63,9 +66,9 @@ def normal_likelihood(ell: Witness) -> Assumption:
     return Assumption("normality", words, (Eq(ell, ell.definition),))
 
 
-def stationary_at(variance: Term, squares: Term) -> Assumption:
+def stationary_at(variance: Term, squares: Term) -> Deduction:
     words = "the estimate maximises the likelihood, so the derivative is zero there"
-    return Assumption("setting", words, (Eq(Partial(log_likelihood(squares, variance), variance), 0),))
+    return Deduction(words, (Eq(Partial(log_likelihood(squares, variance), variance), 0),))
 
 
 density = 1 / sqrt(2 * pi * sigma**2) * exp(-(gap**2 / (2 * sigma**2)))
@@ -102,6 +105,7 @@ def mle_coefficients() -> Body:
     *(Eq(sigma2_ml, sigma2_ml.definition), Eq(E(sigma2_ml), (n - 2) * sigma**2 / n)),
     given=[Gt(sigma2_ml, 0)],
     marks=8,
+    task="Derive the maximum-likelihood estimate of the variance, and find its mean:",
 )
 def mle_variance() -> Body:
     """With the best line in place, maximise the log-likelihood over the variance."""
@@ -118,21 +122,21 @@ def mle_variance() -> Body:
         .eq(n / (2 * sigma**4) * (SSE / n - sigma**2), "take out a positive factor"),
         "The derivative changes sign once, from positive to negative, so its zero is the maximum.",
         estimate,
-        calc(E(sigma2_ml)).eq(E(SSE) / n, estimate).eq((n - 2) * sigma**2 / n, mse_unbiased[0]),
+        calc(E(sigma2_ml)).eq(E(SSE) / n, linearity, estimate).eq((n - 2) * sigma**2 / n, mse_unbiased[0]),
         "So this estimate is biased: on average it is too small.",
     ]
 
 
 Z = define("Z", "Z", (b1 - beta1) / (sigma / sqrt(SSx)))
 pivot = (b1 - beta1) / (s / sqrt(SSx))
-t_crit = Arbitrary("t_crit", r"t_{\alpha/2}")
-standard = standardising(Z, b1, beta1, sigma**2 / SSx)
-studentised = student(pivot, standard.gives, residual_chi_square.gives)
+t_crit = Arbitrary("t_crit", r"t(\alpha/2; n - 2)")
+standard = standardizing(Z, b1, beta1, sigma**2 / SSx)
+studentized = student(pivot, standard.gives, residual_chi_square.gives)
 
 
-@section.proof("The t statistic of the slope", studentised.gives, given=[Gt(s, 0), Gt(SSE, 0)])
+@section.proof("The t statistic of the slope", studentized.gives, given=[Gt(s, 0), Gt(SSE, 0)])
 def slope_t_pivot() -> Body:
-    """Standardise the slope, and then replace the unknown standard deviation of the errors by its estimate."""
+    """Standardize the slope, and then replace the unknown standard deviation of the errors by its estimate."""
     top = quote(standard, estimators_normal[0], Z)
     below = quote(residual_chi_square, normal, mse_unbiased[0])
     ratio = (
@@ -143,16 +147,18 @@ def slope_t_pivot() -> Body:
         top,
         below,
         ratio,
-        quote(studentised, top, below, ratio),
+        quote(studentized, top, below, ratio),
         say(
-            "So {} with probability 1 − α. Solving for the slope gives the interval {}.",
+            "Let {} cut off an upper tail of area α/2 from this distribution. Then {} with probability 1 − α. Solving "
+            "for the slope gives the interval {}.",
+            t_crit,
             Le(-t_crit, pivot, t_crit),
             Le(b1 - margin, beta1, b1 + margin),
         ),
     ]
 
 
-@section.proof("The F statistic is the square of t", Eq(F, t_b1**2), given=[scattered, Gt(se_b1, 0)])
+@section.proof("The F statistic is the square of t", Eq(F, t_b1**2), given=[scattered])
 def f_equals_t_squared() -> Body:
     """With one predictor, the two tests of a zero slope are the same test."""
     return (
@@ -161,7 +167,7 @@ def f_equals_t_squared() -> Body:
         .eq(b1**2 * SSx / MSE, ssr_forms[0])
         .eq((b1 / sqrt(MSE / SSx)) ** 2, "write it as a square")
         .eq((b1 / se_b1) ** 2, se_b1)
-        .eq(t_b1**2, t_b1)
+        .eq(t_b1**2, t_b1, se_b1)
     )
 
 
@@ -186,7 +192,8 @@ _any = Arbitrary("g", "g", "i")
 w = Witness("w", "w", "i", definition=c + _any - Sum(_any) / n - (x - xbar) * Sum(c * _any))
 d = define("d", "d", w - c, "i")
 rival = define("b1_rival", r"\tilde\beta_1", Sum(w * y))
-unbiased = Assumption("setting", "the rival is unbiased for every line", (Eq(Sum(w), 0), Eq(Sum(w * x), 1)))
+_balanced = Eq(Sum(w), 0), Eq(Sum(w * x), 1)
+unbiased = Deduction(phrase("the rival is unbiased for every line, so {} and {}", *_balanced), _balanced)
 
 
 @section.proof("The Gauss–Markov theorem for the slope", Ge(Var(rival), Var(b1)), core=False, marks=10)
@@ -201,12 +208,20 @@ def gauss_markov_slope() -> Body:
         .eq(0, slope_linear[3])
     )
     return [
-        say("Let {} be any rival estimator of the slope that is unbiased, with fixed weights {}.", rival, w),
-        calc(E(rival)).eq(Sum(w * line), rival, mean_y).eq(beta0 * Sum(w) + beta1 * Sum(w * x), "sum term by term"),
-        say("This is {} for every line only if {} and {}.", beta1, unbiased.facts[0], unbiased.facts[1]),
+        say(
+            "Let {} be any rival estimator of the slope that has fixed weights {} and is unbiased for all {} and {}.",
+            *(rival, w, beta0, beta1),
+        ),
+        calc(E(rival))
+        .eq(Sum(w * line), linearity, rival, mean_y)
+        .eq(beta0 * Sum(w) + beta1 * Sum(w * x), "sum term by term"),
+        say(
+            "This must equal {} for every line. Taking {} and {} shows that {}, and taking {} and {} shows that {}.",
+            *(beta1, Eq(beta0, 1), Eq(beta1, 0), _balanced[0], Eq(beta0, 0), Eq(beta1, 1), _balanced[1]),
+        ),
         cross,
         calc(Var(rival))
-        .eq(sigma**2 * Sum(w**2), rival, apart, variance_y)
+        .eq(sigma**2 * Sum(w**2), squared_weights, rival, apart, variance_y)
         .eq(sigma**2 * (Sum(c**2) + 2 * Sum(c * d) + Sum(d**2)), "expand the square", d)
         .eq(sigma**2 / SSx + sigma**2 * Sum(d**2), slope_linear[3], cross)
         .ge(sigma**2 / SSx, "squares are never negative")
@@ -216,8 +231,7 @@ def gauss_markov_slope() -> Body:
 
 
 through_origin = Assumption("model", "a line through the origin, with fixed x", (Eq(y, beta1 * x + eps),))
-least_squares_origin = Assumption(
-    "setting",
+least_squares_origin = Deduction(
     "the estimate minimises the sum of squares, so its derivative is zero there",
     (Eq(Partial(Sum((y - origin.b1 * x) ** 2), origin.b1), 0),),
 )
@@ -228,6 +242,8 @@ least_squares_origin = Assumption(
     *(Eq(origin.b1, origin.b1.definition), Eq(E(origin.b1), beta1), Eq(Var(origin.b1), sigma**2 / Sum(x**2))),
     given=[Gt(Sum(x**2), 0)],
     core=False,
+    scene=say("A line through the origin is fitted to n points by least squares. Its slope is {}.", origin.b1),
+    task="Derive the estimate of the slope, and find its mean and variance:",
 )
 def origin_estimator() -> Body:
     """With no intercept there is one normal equation, and nothing is centred."""
@@ -240,11 +256,10 @@ def origin_estimator() -> Body:
     )
     error = calc(b).eq(beta1 + Sum(x * eps) / Sum(x**2), estimate, through_origin)
     return [
-        say("Let {} be the least-squares estimate of the slope of a line through the origin.", b),
         estimate,
         error,
-        calc(E(b)).eq(beta1 + Sum(x * E(eps)) / Sum(x**2), error).eq(beta1, zero_mean),
+        calc(E(b)).eq(beta1 + Sum(x * E(eps)) / Sum(x**2), linearity, error).eq(beta1, zero_mean),
         calc(Var(b))
-        .eq(Sum(x**2 * Var(eps)) / Sum(x**2) ** 2, error, uncorrelated)
+        .eq(Sum(x**2 * Var(eps)) / Sum(x**2) ** 2, squared_weights, error, uncorrelated)
         .eq(sigma**2 / Sum(x**2), equal_variance),
     ]

@@ -2,6 +2,7 @@ from derive.book.comparing import Cjj, bj, pick
 from derive.book.general import squared
 from derive.book.matrices import (
     error_length,
+    hat_properties,
     idempotent,
     keeps_x,
     matrix_covariance,
@@ -10,15 +11,16 @@ from derive.book.matrices import (
     symmetric,
     trace,
 )
+from derive.book.scenes import MATRIX, entrywise
 from derive.formulas import diagnostics
 from derive.formulas.matrix import I, I_p, J, first, fitted, ones, rank_one_update, residuals, row, unit
 from derive.formulas.multiple import MSE, SSE, C, H, X, Y, b, e, h, p, s
 from derive.formulas.simple import n, sigma, y
-from derive.models import Assumption, entries, intercept, sizes
-from derive.proof import Body, Section, Witness, calc, say
+from derive.models import intercept, sizes
+from derive.proof import Body, Deduction, Meaning, Section, Witness, calc, phrase, say
 from derive.term import Eq, Ge, Gt, Le, Lt, Sum, Var, define, inv, sqrt, tr
 
-section = Section(4, 1, "Influence and collinearity")
+section = Section(4, 1, "Influence and collinearity", MATRIX)
 not_alone = Lt(h, 1)
 gram_without = X.T * X - row * row.T
 b_del = define("b_del", r"\hat{\boldsymbol{\beta}}_{(#)}", inv(gram_without) * (X.T * Y - row * y), "i", ("p", "1"))
@@ -29,7 +31,12 @@ r = diagnostics.studentized
 t = define("tdel", "t", e / (s_del * sqrt(1 - h)), "i")
 cook = define("D", "D", (b - b_del).T * X.T * X * (b - b_del) / (p * MSE), "i")
 deleted = diagnostics.deleted.definition
-without_row = say("A subscript (i) marks the fit without row i, and {} is that row of {}, as a column.", row, X)
+without_row = say(
+    "A subscript (i) marks the fit without row i, and {} is that row of X, as a column. In the full fit, that row has "
+    "residual {} and leverage {}.",
+    *(row, e, h),
+)
+on_diagonal = entrywise(phrase("{} is the ith diagonal entry of {}", h, H), h)
 
 
 @section.proof(
@@ -38,19 +45,36 @@ without_row = say("A subscript (i) marks the fit without row i, and {} is that r
     core=False,
 )
 def leverage_bounds() -> Body:
-    """A diagonal entry of a symmetric idempotent matrix is a sum of squares. Use that for two such matrices."""
+    """If a matrix is symmetric and idempotent (it equals its own square), each diagonal entry is a sum of squares. Use
+    that for two such matrices."""
     level = calc(H * ones).eq(H * X * first, intercept).eq(ones, keeps_x, intercept)
+    after = calc(H * J).eq(J, J, level)
+    before = calc(J * H).eq((H * J).T, J, symmetric).eq(J, J, after)
+    twice = calc(J * J).eq(n * J, phrase("{}", Eq(ones.T * ones, n)), J)
+    centred = H - J / n
+    mirrored = calc(centred.T).eq(centred, J, symmetric)
+    projects = (
+        calc(centred * centred)
+        .eq(H * H - H * J / n - J * H / n + J * J / n**2, "multiply out")
+        .eq(H - J / n - J / n + J / n, idempotent, after, before, twice)
+        .eq(centred, "collect terms")
+    )
     return [
+        say(
+            "The leverage {} is the ith diagonal entry of {}. Let {} have 1 in place i and 0 elsewhere, so that {}.",
+            *(h, H, unit, Eq(h, unit.T * H * unit)),
+        ),
         calc(h)
-        .eq(1 - unit.T * (I - H) * unit, entries)
-        .eq(1 - squared((I - H) * unit), symmetric, idempotent)
+        .eq(1 - unit.T * (I - H) * unit, phrase("{}", Eq(unit.T * unit, 1)), on_diagonal)
+        .eq(1 - squared((I - H) * unit), hat_properties[3], hat_properties[4])
         .le(1, "squares are never negative"),
-        level,
+        say("For the lower bound, show that {} is symmetric and idempotent too.", centred),
+        *(level, after, before, twice, mirrored, projects),
         calc(h)
-        .eq(1 / n + unit.T * (H - J / n) * unit, entries, J)
-        .eq(1 / n + squared((H - J / n) * unit), symmetric, idempotent, level, J)
+        .eq(1 / n + unit.T * centred * unit, phrase("every entry of {} is 1", J), J, on_diagonal)
+        .eq(1 / n + squared(centred * unit), mirrored, projects)
         .ge(1 / n, "squares are never negative"),
-        calc(Sum(h) / n).eq(tr(H) / n, entries).eq(p / n, trace),
+        calc(Sum(h) / n).eq(tr(H) / n, "a trace is the sum of the diagonal", on_diagonal).eq(p / n, trace),
     ]
 
 
@@ -63,19 +87,26 @@ def leverage_bounds() -> Body:
 )
 def deletion_update() -> Body:
     """Deleting a row changes the matrix of the normal equations by a matrix of rank one, and its inverse likewise."""
-    own = calc(row.T * C * row).eq(h, entries, H)
-    miss = calc(y - row.T * b).eq(e, entries, residuals, fitted)
+    in_row = entrywise(phrase("{} is the ith diagonal entry of {}, and {} is row i of X", h, H, row.T), h, row)
+    own = calc(row.T * C * row).eq(h, H, in_row)
+    miss = calc(y - row.T * b).eq(e, residuals, fitted, entrywise(phrase("take row i of {}", residuals), y, e, row))
     outer, updated = row * row.T * C, rank_one_update.args[1]
     update = (
         calc(gram_without * updated)
-        .eq(I_p - outer + (1 - row.T * C * row) / (1 - h) * outer, "multiply out", C)
-        .eq(I_p, own)
-        .so(rank_one_update, "that is what an inverse does")
+        .eq(I_p - outer + outer / (1 - h) - row * (row.T * C * row) * row.T * C / (1 - h), "multiply out", C)
+        .eq(I_p - outer + (1 - h) / (1 - h) * outer, "collect the last two terms", own)
+        .eq(I_p, "the terms cancel")
+        .so(rank_one_update, "two square matrices whose product is the identity are each other's inverse")
     )
     return [
         without_row,
         own,
         miss,
+        say(
+            "To invert {}, try {} plus a multiple of {}. In the product, every term but the identity is then a "
+            "multiple of {}, and the choice {} makes them cancel. This is the Sherman–Morrison formula.",
+            *(gram_without, C, C * outer, outer, 1 / (1 - h)),
+        ),
         update,
         calc(b_del)
         .eq(updated * (X.T * Y - row * y), b_del, update)
@@ -131,7 +162,7 @@ def deleted_sse() -> Body:
 @section.proof(
     "The two studentized residuals",
     Eq(t, diagnostics.studentized_link.args[1]),
-    given=[not_alone, Gt(n, p + 1), Gt(n, p), Gt(MSE, 0), Gt(s, 0), Gt(s_del, 0), Gt(SSE_del, 0), Gt(n - p, r**2)],
+    given=[not_alone, Gt(n, p + 1), Gt(n, p), Gt(MSE, 0), Gt(s, 0), Gt(n - p, r**2)],
     core=False,
 )
 def studentized_link() -> Body:
@@ -142,12 +173,23 @@ def studentized_link() -> Body:
         .eq((n - p) * s**2 - e**2 / (1 - h), s, MSE, sizes)
         .eq(s**2 * (n - p - r**2), r)
     )
-    spread = calc(s_del).eq(s_del.definition, s_del).eq(s * sqrt((n - p - r**2) / (n - p - 1)), rest)
+    spread = (
+        calc(s_del)
+        .eq(sqrt(s**2 * (n - p - r**2) / (n - p - 1)), s_del, rest)
+        .eq(s * sqrt((n - p - r**2) / (n - p - 1)), "take the square out of the root")
+    )
     return [
-        without_row,
+        say(
+            "The studentized residual {} uses {} from the full fit. The studentized deleted residual {} uses {} from "
+            "the fit without row i, which a subscript (i) marks. In the full fit, that row has residual {} and "
+            "leverage {}, and {} is that row of X, as a column.",
+            *(r, s, t, s_del, e, h, row),
+        ),
         rest,
         spread,
-        calc(t).eq(r * (s / s_del), t, r).eq(r * sqrt((n - p - 1) / (n - p - r**2)), spread),
+        calc(t)
+        .eq(e / (s * sqrt(1 - h)) * sqrt((n - p - 1) / (n - p - r**2)), t, spread)
+        .eq(r * sqrt((n - p - 1) / (n - p - r**2)), r),
     ]
 
 
@@ -175,11 +217,12 @@ def cooks_shortcut() -> Body:
 g = Witness("g_j", r"\mathbf{g}", shape=("p", "1"), definition=C * pick / Cjj)
 mu = Witness("mu", r"\mu", definition=1 / Cjj)
 SSE_j = define("SSE_j", r"\mathit{SSE}_j", squared(X * g))
-SSx_j = define("SSx_j", r"\mathit{SS}_{x_j}", squared((I - J / n) * X * pick))
+SSx_j = Witness("SSx_j", r"\mathit{SS}_{x_j}", definition=squared((I - J / n) * X * pick))
 R2_j = define("R2_j", "R^2_j", 1 - SSE_j / SSx_j)
-own_column = Assumption("setting", "column j enters its own residuals with weight 1", (Eq(pick.T * g, 1),))
-auxiliary_fit = Assumption(
-    "setting", "the residuals of column j are orthogonal to the other columns", (Eq(X.T * X * g, mu * pick),)
+own_column = Meaning(phrase("entry j of {} is 1", g), (Eq(pick.T * g, 1),))
+_left_over = Eq(X.T * X * g, mu * pick)
+auxiliary_fit = Deduction(
+    phrase("the residuals {} are orthogonal to every column but column j, so {}", X * g, _left_over), (_left_over,)
 )
 
 
@@ -191,18 +234,21 @@ auxiliary_fit = Assumption(
 )
 def vif_variance() -> Body:
     """Regress one predictor on all the others. The less of it that is left over, the less precise its coefficient."""
-    left = calc(SSE_j).eq(mu * g.T * pick, SSE_j, auxiliary_fit).eq(mu, own_column)
+    left = calc(SSE_j).eq(g.T * (X.T * X * g), SSE_j).eq(mu * g.T * pick, auxiliary_fit).eq(mu, own_column)
     weights = calc(g).eq(C * X.T * X * g, C).eq(SSE_j * C * pick, auxiliary_fit, left)
     diagonal = calc(SSE_j * Cjj).eq(pick.T * g, Cjj, weights).eq(1, own_column)
     return [
         say(
-            "Let {} have 1 in place j and 0 elsewhere. The residuals of column j on the other columns are {} for some"
-            " {}, and {} is zero but for one entry, {}.",
-            pick,
-            X * g,
-            g,
-            X.T * X * g,
-            mu,
+            "Regress column j of X, a predictor with corrected sum of squares {}, on the other columns. Let {} have 1 "
+            "in place j and, in each other place, minus that column's coefficient in this regression. Then {} holds "
+            "its residuals, {} is its error sum of squares and {} its coefficient of determination. Let {} have 1 in "
+            "place j and 0 elsewhere, and let {} be entry j of {}.",
+            *(SSx_j, g, X * g, SSE_j, R2_j, pick, mu, X.T * X * g),
+        ),
+        say(
+            "Each entry of {} is the product of one column with those residuals. The normal equations of that "
+            "regression make it zero for every column but column j, so {}.",
+            *(X.T * X * g, _left_over),
         ),
         left,
         weights,

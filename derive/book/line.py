@@ -1,3 +1,4 @@
+from derive.book.scenes import LINE
 from derive.book.sums import ssx_shortcut, ssxy_shortcut
 from derive.formulas import simple
 from derive.formulas.simple import (
@@ -24,14 +25,12 @@ from derive.formulas.simple import (
     ybar,
     yhat,
 )
-from derive.models import Assumption
-from derive.proof import Body, Section, calc, have, say
+from derive.proof import Body, Deduction, Section, calc, have, say
 from derive.term import Eq, Ge, Gt, Matrix, Partial, Sum, define, det
 
-section = Section(1, 2, "The least-squares line")
+section = Section(1, 2, "The least-squares line", LINE)
 gap, miss = y - beta0 - beta1 * x, y - b0 - b1 * x
-least_squares = Assumption(
-    "setting",
+least_squares = Deduction(
     "the estimates minimise Q, so its derivatives are zero there",
     (Eq(Partial(Sum(miss**2), b0), 0), Eq(Partial(Sum(miss**2), b1), 0)),
 )
@@ -43,15 +42,13 @@ hessian = define("hessian", r"\mathbf{G}", Matrix(second), shape=("2", "2"))
     "The normal equations",
     *(Eq(n * b0 + b1 * Sum(x), Sum(y)), Eq(b0 * Sum(x) + b1 * Sum(x**2), Sum(x * y))),
     marks=8,
+    task="Derive the normal equations:",
 )
 def normal_equations() -> Body:
     """Least squares minimises the sum of squared vertical distances from the line. Differentiate that sum by each
     coefficient, and set both derivatives to zero."""
     return [
-        say(
-            "The model {} is fitted to n points by least squares, so the estimates {} and {} minimise {}.",
-            *(Eq(y, beta0 + beta1 * x + simple.eps), b0, b1, Q),
-        ),
+        say("The two estimates are the values of {} and {} that minimise {}.", beta0, beta1, Q),
         calc(Partial(Q, beta0)).eq(Partial(Sum(gap**2), beta0), Q).eq(-2 * Sum(gap), "the chain rule"),
         calc(Partial(Q, beta1)).eq(Partial(Sum(gap**2), beta1), Q).eq(-2 * Sum(x * gap), "the chain rule"),
         say("Both are zero at the minimum, where the coefficients take the values {} and {}.", b0, b1),
@@ -71,7 +68,6 @@ def least_squares_estimators() -> Body:
         calc(b0).eq(Sum(y) / n - b1 * (Sum(x) / n), "divide by n", normal_equations[0]).eq(ybar - b1 * xbar, xbar, ybar)
     )
     return [
-        say("Let {} and {} be the least-squares estimates of the intercept and slope of a line.", b0, b1),
         intercept,
         have(Eq((ybar - b1 * xbar) * Sum(x) + b1 * Sum(x**2), Sum(x * y)), normal_equations[1], intercept)
         .so(Eq(n * xbar * ybar - b1 * n * xbar**2 + b1 * Sum(x**2), Sum(x * y)), xbar)
@@ -91,19 +87,34 @@ slope, intercept = least_squares_estimators[0], least_squares_estimators[1]
 def second_order_minimum() -> Body:
     """The matrix of second derivatives is positive definite if its first entry and its determinant are positive."""
     shift = b0 - beta0 + (b1 - beta1) * x
+    level = calc(Sum(miss)).eq(Sum(y) - (n * b0 + b1 * Sum(x)), "sum term by term").eq(0, normal_equations[0])
+    tilt = (
+        calc(Sum(x * miss))
+        .eq(Sum(x * y) - (b0 * Sum(x) + b1 * Sum(x**2)), "sum term by term")
+        .eq(0, normal_equations[1])
+    )
+    cross = (
+        calc(Sum(e * shift))
+        .eq((b0 - beta0) * Sum(miss) + (b1 - beta1) * Sum(x * miss), "sum term by term", e, yhat)
+        .eq(0, level, tilt)
+    )
     return [
+        say("Let {} be the matrix of the second derivatives of Q by {} and {}.", hessian, beta0, beta1),
         calc(second[0][0]).eq(Partial(-2 * Sum(gap), beta0), Q).eq(2 * n, "differentiate again").gt(0, "n is positive"),
         calc(det(hessian))
         .eq(det(Matrix([[2 * n, 2 * Sum(x)], [2 * Sum(x), 2 * Sum(x**2)]])), "differentiate twice", hessian, Q)
         .eq(4 * n * Sum(x**2) - 4 * Sum(x) ** 2, "a 2 × 2 determinant")
         .eq(4 * n * SSx, ssx_shortcut[1])
         .gt(0, "the x values are not all equal"),
-        "No other line does better, near or far:",
+        "No other line does better, near or far. To see it, first show that a cross term is zero.",
+        level,
+        tilt,
+        cross,
         calc(Q)
-        .eq(Sum((miss + shift) ** 2), "add and subtract the fitted line", Q)
-        .eq(Sum(miss**2) + Sum(shift**2), "the cross term is zero", normal_equations[0], normal_equations[1])
-        .ge(Sum(miss**2), "squares are never negative")
-        .eq(SSE, SSE, e, yhat),
+        .eq(Sum((e + shift) ** 2), "add and subtract the fitted line", Q, e, yhat)
+        .eq(Sum(e**2) + 2 * Sum(e * shift) + Sum(shift**2), "expand the square")
+        .eq(SSE + Sum(shift**2), SSE, cross)
+        .ge(SSE, "squares are never negative"),
     ]
 
 

@@ -1,4 +1,5 @@
 from derive.book.line import anova_partition, intercept, slope, ssr_forms
+from derive.book.scenes import LINE
 from derive.book.sums import deviations_sum_zero, ssx_shortcut, ssxy_shortcut
 from derive.book.theorems import linear_combination
 from derive.formulas.simple import (
@@ -40,24 +41,28 @@ from derive.models import (
     y0,
     zero_mean,
 )
-from derive.proof import Body, Section, calc, quote, say
+from derive.proof import Body, Section, calc, phrase, quote, say
 from derive.term import Cov, E, Eq, Sum, Var, define
 
-section = Section(1, 4, "Means and variances of the estimators")
+section = Section(1, 4, "Means and variances of the estimators", LINE)
 c = define("c", "c", (x - xbar) / SSx, "i")
 x0, yhat0, yj = x.at(0), yhat.at(0), y.at("j")
 intercept_factor = 1 / n + xbar**2 / SSx
+linearity, squared_weights = "expectation is linear", "weights come out of a variance squared"
 
 
 @section.proof("The mean and variance of a response", Eq(E(y), line), Eq(Var(y), sigma**2), Eq(Cov(y, yj), 0))
 def response_moments() -> Body:
     """A response is a constant plus its error. The constant moves the mean, and leaves the spread alone."""
     return [
-        calc(E(y)).eq(line + E(eps), linear_mean).eq(line, zero_mean),
+        calc(E(y)).eq(line + E(eps), linearity, linear_mean).eq(line, zero_mean),
         calc(Var(y)).eq(Var(eps), linear_mean).eq(sigma**2, equal_variance),
         "For two different observations,",
         calc(Cov(y, yj)).eq(Cov(eps, eps.at("j")), linear_mean).eq(0, uncorrelated),
-        "The responses have different means, so they are not identically distributed.",
+        say(
+            "Unless {}, responses at different x have different means, so they are not identically distributed.",
+            Eq(beta1, 0),
+        ),
     ]
 
 
@@ -84,7 +89,7 @@ def slope_unbiased() -> Body:
     return (
         calc(E(b1))
         .eq(E(Sum(c * y)), slope_linear[0])
-        .eq(Sum(c * E(y)), "expectation is linear")
+        .eq(Sum(c * E(y)), "expectation is linear, and the weights are fixed")
         .eq(Sum(c * line), mean_y)
         .eq(beta0 * Sum(c) + beta1 * Sum(c * x), "sum term by term")
         .eq(beta1, slope_linear[1], slope_linear[2])
@@ -94,11 +99,11 @@ def slope_unbiased() -> Body:
 @section.proof("The intercept is unbiased", Eq(E(b0), beta0), lemmas=[Eq(E(ybar), beta0 + beta1 * xbar)])
 def intercept_unbiased() -> Body:
     """The intercept is made of the mean response and the slope, and both have known means."""
-    centre = calc(E(ybar)).eq(Sum(E(y)) / n, ybar).eq(Sum(line) / n, mean_y).eq(beta0 + beta1 * xbar, xbar)
+    centre = calc(E(ybar)).eq(Sum(E(y)) / n, linearity, ybar).eq(Sum(line) / n, mean_y).eq(beta0 + beta1 * xbar, xbar)
     return [
         centre,
         calc(E(b0))
-        .eq(E(ybar) - xbar * E(b1), intercept)
+        .eq(E(ybar) - xbar * E(b1), phrase("expectation is linear, and {} is fixed", xbar), intercept)
         .eq(beta0 + beta1 * xbar - xbar * beta1, centre, slope_unbiased[0])
         .eq(beta0, "the terms cancel"),
     ]
@@ -110,7 +115,7 @@ def slope_variance() -> Body:
     return (
         calc(Var(b1))
         .eq(Var(Sum(c * y)), slope_linear[0])
-        .eq(Sum(c**2 * Var(y)), "weights come out squared", apart)
+        .eq(Sum(c**2 * Var(y)), squared_weights, apart)
         .eq(Sum(c**2 * sigma**2), variance_y)
         .eq(sigma**2 * Sum(c**2), "take the constant out of the sum")
         .eq(sigma**2 / SSx, slope_linear[3])
@@ -138,7 +143,7 @@ def mean_slope_uncorrelated() -> Body:
 )
 def intercept_variance() -> Body:
     """The intercept is the difference of two uncorrelated parts, so their variances add."""
-    centre = calc(Var(ybar)).eq(Sum(Var(y)) / n**2, ybar, apart).eq(sigma**2 / n, variance_y)
+    centre = calc(Var(ybar)).eq(Sum(Var(y)) / n**2, squared_weights, ybar, apart).eq(sigma**2 / n, variance_y)
     return [
         centre,
         calc(Var(b0))
@@ -238,7 +243,7 @@ def expected_msr() -> Body:
     return [
         calc(E(MSR))
         .eq(E(SSR), MSR)
-        .eq(SSx * E(b1**2), ssr_forms[0])
+        .eq(SSx * E(b1**2), linearity, ssr_forms[0])
         .eq(SSx * (Var(b1) + E(b1) ** 2), "the mean of a square")
         .eq(SSx * (sigma**2 / SSx + beta1**2), slope_variance[0], slope_unbiased[0])
         .eq(sigma**2 + beta1**2 * SSx, "multiply out"),
@@ -250,21 +255,35 @@ def expected_msr() -> Body:
 def mse_unbiased() -> Body:
     """Find the expected total sum of squares, and take away the part that the regression explains. Normality is not
     needed."""
-    centre = beta0 + beta1 * xbar
+    shared = n * beta0**2 + 2 * n * beta0 * beta1 * xbar
+    squares = (
+        calc(Sum(E(y**2)))
+        .eq(Sum(Var(y) + E(y) ** 2), "the mean of a square")
+        .eq(Sum(sigma**2 + line**2), variance_y, mean_y)
+        .eq(n * sigma**2 + shared + beta1**2 * Sum(x**2), "expand the square, and sum term by term", xbar)
+    )
+    centre = (
+        calc(n * E(ybar**2))
+        .eq(n * (Var(ybar) + E(ybar) ** 2), "the mean of a square")
+        .eq(n * (sigma**2 / n + (beta0 + beta1 * xbar) ** 2), variance_ybar, mean_ybar)
+        .eq(sigma**2 + shared + n * beta1**2 * xbar**2, "expand the square")
+    )
     total = (
         calc(E(SST))
         .eq(E(SSy), SST, SSy)
-        .eq(Sum(E(y**2)) - n * E(ybar**2), ssx_shortcut[3])
-        .eq(Sum(Var(y) + E(y) ** 2) - n * (Var(ybar) + E(ybar) ** 2), "the mean of a square")
-        .eq(Sum(sigma**2 + line**2) - n * (Var(ybar) + E(ybar) ** 2), variance_y, mean_y)
-        .eq(Sum(sigma**2 + line**2) - n * (sigma**2 / n + centre**2), variance_ybar, mean_ybar)
-        .eq((n - 1) * sigma**2 + beta1**2 * (Sum(x**2) - n * xbar**2), "expand, and cancel", xbar)
+        .eq(Sum(E(y**2)) - n * E(ybar**2), linearity, ssx_shortcut[3])
+        .eq(
+            (n - 1) * sigma**2 + beta1**2 * (Sum(x**2) - n * xbar**2),
+            *(phrase("the terms in {} cancel", beta0), squares, centre),
+        )
         .eq((n - 1) * sigma**2 + beta1**2 * SSx, ssx_shortcut[0])
     )
     return [
+        squares,
+        centre,
         total,
         calc(E(SSE))
-        .eq(E(SST) - E(SSR), anova_partition[0])
+        .eq(E(SST) - E(SSR), linearity, anova_partition[0])
         .eq((n - 1) * sigma**2 + beta1**2 * SSx - (sigma**2 + beta1**2 * SSx), total, MSR, expected_msr[0])
         .eq((n - 2) * sigma**2, "collect terms")
         .so(Eq(E(MSE), sigma**2), MSE),

@@ -9,11 +9,12 @@ from derive.book.moments import (
     variance_ybar,
     yj,
 )
+from derive.book.scenes import LINE
 from derive.formulas.simple import SSE, SSx, b1, e, h, n, sigma, x, xbar, y, ybar, yhat
 from derive.proof import Argument, Body, Section, Witness, calc, say
 from derive.term import Cov, Eq, Sum, Var, define, op
 
-section = Section(2, 1, "Leverage, residuals and lack of fit")
+section = Section(2, 1, "Leverage, residuals and lack of fit", LINE)
 weight = 1 / n + (x - xbar) * c.at("j")
 own_weight = 1 / n + (x - xbar) * c
 _same = op("same", x, x.at("j"))
@@ -30,7 +31,8 @@ within_groups = Argument("in each group the deviations sum to zero, and the othe
     reveals=[h],
 )
 def leverage_formula() -> Body:
-    """A fitted value is a weighted sum of all the responses. An observation's leverage is the weight of its own."""
+    """A fitted value is a weighted sum of all the responses. An observation's leverage is the weight of its own
+    response in its fitted value."""
     return [
         calc(yhat)
         .eq(ybar + b1 * (x - xbar), line_through_means[0])

@@ -5,7 +5,7 @@ from derive.formulas.simple import SSE, n, sigma, y
 from derive.models import normal
 from derive.proof import Theorem
 from derive.structure import is_random
-from derive.term import E, Eq, Follows, Op, Sum, Term, Var, op, sqrt, tr
+from derive.term import E, Eq, Follows, Gt, Op, Sum, Term, Var, op, sqrt, tr
 
 
 def _fixed(weights: Term) -> Term:
@@ -20,15 +20,19 @@ def linear_combination(estimator: Term, weight: Term, mean: Term, variance: Term
     return Theorem(words, (*normal.facts, *needs), Follows(estimator, op("N", mean, variance)))
 
 
-def standardising(score: Term, estimator: Term, mean: Term, variance: Term) -> Theorem:
+def standardizing(score: Term, estimator: Term, mean: Term, variance: Term) -> Theorem:
     needs = Follows(estimator, op("N", mean, variance)), Eq(score, (estimator - mean) / sqrt(variance))
-    return Theorem("a standardised normal variable is standard normal", needs, Follows(score, op("N", 0, 1)))
+    return Theorem("a standardized normal variable is standard normal", needs, Follows(score, op("N", 0, 1)))
 
 
 def idempotent_form(form: Term, matrix: Term, rank: Term) -> Theorem:
     needs = Eq(form, errors.T * _fixed(matrix) * errors / sigma**2), Eq(matrix.T, matrix), Eq(matrix * matrix, matrix)
-    words = "a symmetric idempotent form in standard normal variables is chi-square, on its trace"
-    return Theorem(words, (*normal.facts, *needs, Eq(tr(matrix), rank)), Follows(form, op("chi2", rank)))
+    words = (
+        "a quadratic form in independent standard normal variables is chi-square if its matrix is symmetric and "
+        "idempotent, and its degrees of freedom are the trace of that matrix"
+    )
+    freedom = Eq(tr(matrix), rank), Gt(rank, 0)
+    return Theorem(words, (*normal.facts, *needs, *freedom), Follows(form, op("chi2", rank)))
 
 
 def student(ratio: Term, score: Op, chi_square: Op) -> Theorem:

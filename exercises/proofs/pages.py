@@ -7,12 +7,13 @@ from itertools import groupby
 from typing import Any
 
 from derive.book import proofs
+from derive.models import Assumption
 from derive.notation import DEFAULT, Notation
 from derive.printing import unicode
-from derive.proof import Proof, Step
+from derive.proof import Proof, Prose, Step
 from derive.term import Symbol
 from derive.values import Value
-from exercises.proofs.board import Board, joined, worded
+from exercises.proofs.board import Board, joined, sentence, worded
 from exercises.proofs.lookup import checked, find
 from exercises.proofs.numbers import Data, columns_of, illustration
 from render.document import (
@@ -24,6 +25,7 @@ from render.document import (
     Heading,
     Inline,
     Line,
+    Math,
     Note,
     PageBreak,
     Paragraph,
@@ -38,6 +40,10 @@ _STATUSES = {
     "tested": "the step holds exactly on small examples of several sizes, and has no symbolic check",
     "cited": "the step quotes a standard theorem; what the theorem needs is proved, and the theorem itself is not",
 }
+# Nearly every step is proved, so that status is a tick, and the exceptions stand out as words.
+_MARKS: dict[str, Inline] = {status: Styled("emphasis", f"[{status}]") for status in _STATUSES} | {
+    "proved": Math(r"\checkmark")
+}
 
 
 def _lead(word: str, *rest: Inline) -> Paragraph:
@@ -51,10 +57,13 @@ def _sources(board: Board) -> Rich:
     return (" It builds on ", *names, ".") if absent else ()
 
 
+def _assumed(board: Board, assumption: Assumption) -> Rich:
+    return *joined(filter(None, [worded(sentence(assumption.words)), board.facts(assumption)]), ": "), "."
+
+
 def _statement(board: Board) -> Iterator[Block]:
     proof, assumptions = board.proof, board.assumptions()
     conditions = checked(proof)[1]
-    yield from board.preamble()
     algebra = all(assumption.about in ("design", "setting") for assumption in assumptions)
     provided = (", provided that ", *board.listed(conditions)) if conditions else ()
     yield _lead("Claim", "For any data" if algebra else "Under the assumptions below", *provided, ":")
@@ -63,18 +72,21 @@ def _statement(board: Board) -> Iterator[Block]:
         yield from (_lead("Definitions"), Display(definitions))
     if assumptions:
         yield _lead("Setting" if algebra else "Assumptions")
-        yield Bullets(tuple(map(board.assumption, assumptions)))
+        yield Bullets(tuple(_assumed(board, assumption) for assumption in assumptions))
 
 
-def page(board: Board, columns: Mapping[Symbol, Value] | None) -> Iterator[Block]:
+def page(board: Board, columns: Mapping[Symbol, Value] | None, scene: bool = True) -> Iterator[Block]:
     proof, status = board.proof, checked(board.proof)[0]
 
     def with_status(step: Step, line: Line) -> Line:
-        return replace(line, reason=(*line.reason, " ", Styled("emphasis", f"[{status[step]}]")))
+        return replace(line, reason=(*line.reason, "\u00a0", _MARKS[status[step]]))
 
+    yield from board.preamble(scene)
     yield from _statement(board)
     yield _lead("Proof", *worded(proof.idea), *_sources(board))
     yield from board.working(with_status)
+    if argued := joined((board.words(deduction.words) for deduction in board.deductions()), "; "):
+        yield Note(("Argued in words, and taken as given by the symbolic check: ", *argued, "."))
     if columns:
         from derive.verify import setting_of
 
@@ -86,7 +98,7 @@ def legend(chosen: Sequence[Proof]) -> Iterator[Block]:
     total = counts.total()
     for status, meaning in _STATUSES.items():
         if counts[status]:
-            yield Note((Styled("emphasis", status.capitalize()), f" ({counts[status]} of {total} steps): {meaning}."))
+            yield Note((_MARKS[status], f" marks a {status} step ({counts[status]} of {total}): {meaning}."))
 
 
 def in_order(ids: Sequence[str], prerequisites: bool = False) -> list[Proof]:
@@ -108,11 +120,14 @@ def handout(
         return Document(chosen[0].title, blocks, decimal_mark=notation.decimal_mark)
     long, numbers = len(chosen) >= LONG, {proof: number for number, proof in enumerate(chosen, 1)}
     body: list[Block] = []
+    scene: Prose = ""
     for section, members in groupby(chosen, key=lambda proof: proof.section):
         body += [Heading((section.title,), anchor=f"section-{len(body)}")] if long else []
+        scene = "" if long else scene  # a reader may open the book at any section
         for proof in members:
             body.append(Heading((f"Result {numbers[proof]}. {proof.title}",), 2 if long else 1, proof.id))
-            body += page(Board(proof, notation, numbers), columns)
+            body += page(Board(proof, notation, numbers), columns, scene=proof.scene != scene)
+            scene = proof.scene
     whole = (*legend(chosen), Contents(), PageBreak(), *body) if long else (*body, *legend(chosen))
     return Document("Proofs in linear regression", whole, decimal_mark=notation.decimal_mark)
 
@@ -131,6 +146,7 @@ def report(ids: Sequence[str]) -> list[dict[str, Any]]:
             "title": proof.title,
             "claims": list(map(unicode, proof.claims)),
             "assumptions": [assumption.words for assumption in board.assumptions()],
+            "deductions": [str(deduction.words) for deduction in board.deductions()],
             "conditions": list(map(unicode, conditions)),
             "cites": [cited.id for cited in proof.cites],
             "steps": steps,

@@ -6,12 +6,11 @@ from itertools import groupby
 from random import Random
 from typing import TypeVar
 
-from derive.models import Assumption
 from derive.notation import DEFAULT, Notation
 from derive.printing import LATEX, Printer
 from derive.proof import Claim, Proof, Step, Theorem
 from derive.structure import Arbitrary, subterms
-from derive.term import Quantity, is_op
+from derive.term import Quantity
 from exercises.errors import InputError, did_you_mean
 from exercises.proofs.board import Board, Edit, joined, sentence, worded
 from exercises.proofs.lookup import checked, find
@@ -51,26 +50,25 @@ def _ticked(ticks: dict[Step, Ticks]) -> Edit:
     return lambda step, line: replace(line, ticks=ticks.get(step, ()))
 
 
-def _is_method(assumption: Assumption) -> bool:
-    """That the derivatives are zero at the best value is for the student to say."""
-    return any(is_op(part, "partial") for fact in assumption.facts for part in subterms(fact))
+def _assumptions(board: Board) -> Iterator[Rich]:
+    for assumption in board.assumptions():
+        words, facts = worded(assumption.words), board.facts(assumption)
+        yield (*facts, " (", *words, ")") if facts else words
 
 
 def _may_assume(board: Board) -> Iterator[Block]:
-    proof = board.proof
-    items: list[Rich] = []
-    if definitions := board.definitions():
-        items.append(("By definition, ", *joined(((formula,) for formula in definitions), "; "), "."))
-    items += [board.assumption(it) for it in board.assumptions() if it in proof.reasons and not _is_method(it)]
-    if results := [reason.relation for reason in proof.reasons if isinstance(reason, Claim)]:
-        items.append(("Without proof, ", *joined(((board.stated(result),) for result in results), "; "), "."))
-    items += [
-        (sentence(words) + ".",) for words in dict.fromkeys(r.words for r in proof.reasons if isinstance(r, Theorem))
-    ]
-    if conditions := checked(proof)[1]:
-        items.append(("That ", *board.listed(conditions), "."))
+    """What the proof deduces in words is left for the student to argue."""
+    reasons = board.proof.reasons
+    kinds: dict[str, list[Rich]] = {
+        "Assumption": list(_assumptions(board)),
+        "Condition": [(board.stated(condition),) for condition in checked(board.proof)[1]],
+        "Definition": [(formula,) for formula in board.definitions()],
+        "Result": [(board.stated(reason.relation),) for reason in reasons if isinstance(reason, Claim)],
+        "Theorem": list(dict.fromkeys(worded(reason.words) for reason in reasons if isinstance(reason, Theorem))),
+    }
+    items = [(f"{kind}{'s' * (len(each) > 1)}: ", *joined(each, "; "), ".") for kind, each in kinds.items() if each]
     if items:
-        yield from (Paragraph(("You may assume:",)), Bullets(tuple(items)))
+        yield from (Paragraph(("You may use the following without proof.",)), Bullets(tuple(items)))
 
 
 def _asked(board: Board, before: str, after: str) -> Iterator[Block]:
@@ -85,10 +83,7 @@ def _prove(board: Board, _: Random) -> tuple[int, list[Block]]:
     ticks = _spread(proof.steps, proof.marks, lambda step: "A" if step.result in proof.claims else "M")
     other = Note(("Any other correct route from what may be assumed earns full marks.",))
     memo = Answer((*board.working(_ticked(ticks)), other))
-    task = "Prove the following."
-    if any(isinstance(reason, Assumption) and _is_method(reason) for reason in proof.reasons):
-        task = f"Derive t{proof.title[1:]}:" if proof.title.startswith("The ") else "Derive the following."
-    question = _asked(board, task, "Give a reason for each step.")
+    question = _asked(board, proof.task, "Give a reason for each step.")
     return proof.marks, [*question, memo]
 
 

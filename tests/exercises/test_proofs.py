@@ -14,7 +14,7 @@ from exercises.proofs import WAYS, gives_away, handout, report, set_proof
 from exercises.proofs.lookup import checked
 from exercises.proofs.questions import BLANK, _plant
 from render.document import Answer, Chain, Contents, Document, Heading, Link, sheet_of
-from render.text import to_text
+from render.text import rich_to_text, to_text
 
 BOOK = proofs()
 LINE = {"y": [2, 3, 7, 8, 11], "x": [1, 2, 3, 5, 6]}
@@ -157,3 +157,38 @@ def test_a_derivation_is_not_handed_its_method():
     assert "Derive the normal equations" in asked
     assert "least squares" in asked
     assert "zero" not in asked
+
+
+def asked_in_words(id):
+    return " ".join(to_text(question(*set_proof(id, "prove", "1"))).split())
+
+
+def test_a_question_states_the_model_that_its_results_rest_on():
+    assert "with fixed x" in asked_in_words("intercept-unbiased")
+    assert "n × p" in asked_in_words("matrix-covariance")
+
+
+def test_what_a_proof_argues_in_words_is_not_listed_as_assumed():
+    (entry,) = report(["gauss-markov-matrix"])
+    assert "DX = 0" in entry["deductions"][0]
+    assert not any("rival" in words for words in entry["assumptions"])
+    assert "DX" not in asked_in_words("gauss-markov-matrix")
+    assert "Argued in words" in to_text(handout(["gauss-markov-matrix"]))
+
+
+@pytest.mark.parametrize("id", ["matrix-reduces-to-simple", "matrix-sums-of-squares", "extra-ss-identity"])
+def test_the_encodings_of_the_prover_are_not_printed(id):
+    text = to_text(handout([id]))
+    assert "uᵢ" not in text
+    assert "a₀" not in text
+
+
+def test_a_lemma_is_cited_by_its_line():
+    lines = lines_of(handout(["intercept-unbiased", "mse-unbiased"]))
+    assert rich_to_text(lines[2].after).endswith("(1)")
+    assert any("(Result 1, line (1))" in " ".join(rich_to_text(line.reason).split()) for line in lines)
+
+
+def test_a_scene_is_set_once_until_it_changes():
+    text = to_text(handout(["slope-unbiased", "slope-variance", "matrix-unbiased"]))
+    assert (text.count("A straight line is fitted"), text.count("The vector y holds")) == (1, 1)
