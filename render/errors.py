@@ -14,5 +14,6 @@ def refuse_characters(characters: list[str], engine: str) -> None:
         for sign in characters[:8]
     ]
     more = f" and {len(characters) - 8} more" if len(characters) > 8 else ""
-    other = "the html format" if engine == "typst" else "the typst engine, which has Greek and Cyrillic"
+    is_european = all(unicodedata.name(sign, "").startswith(("LATIN", "GREEK", "CYRILLIC")) for sign in characters)
+    other = "the typst engine" if is_european and engine != "typst" else "the html format"
     raise RenderError(f"{engine} has no font for {', '.join(names)}{more}. Respell the text, or use {other}.")
