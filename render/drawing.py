@@ -179,7 +179,7 @@ def _labels(plot: Plot, frame: _Frame) -> Iterator[Words]:
 
 
 def draw(plot: Plot, width: float = SINGLE, decimal_mark: str = ".") -> Drawing:
-    height = round(0.6 * width + 28)
+    height = round(0.45 * width + 46)
     xs, ys = _extent(plot)
     y = axis(ys, 7 if height > 160 else 6, decimal_mark)
     x = axis(xs, 8, decimal_mark)

@@ -82,8 +82,8 @@ class Writer:
                 written[i], written[i + 1] = _tag("span", written[i] + following[0], "whole"), written[i + 1][1:]
         return "".join(written)
 
-    def blocks(self, blocks: tuple[Block, ...]) -> str:
-        return "\n".join(self.block(block, "keep" * keep) for block, keep in layout.with_keeps(blocks))
+    def blocks(self, blocks: tuple[Block, ...], of_question: bool = False) -> str:
+        return "\n".join(self.block(block, "keep" * keep) for block, keep in layout.with_keeps(blocks, of_question))
 
     def block(self, block: Block, keep: str = "") -> str:
         match block:
@@ -100,20 +100,20 @@ class Writer:
                 return _tag(f"h{min(max(level, 1), 3) + 1}", self.rich(text), "", name and f' id="{markup(name)}"')
             case doc.Display(formulas, ticks):
                 shown = (_tag("span", self.formula(formula), "formula") + " " for formula in formulas)
-                return _row("div", _tag("div", shown), ticks, "display")
+                return _row("div", _tag("div", shown), ticks, "display " + keep)
             case doc.Chain():
                 return self.chain(block)
             case doc.Bullets(items, numbered):
-                return _tag("ol" if numbered else "ul", (_tag("li", self.rich(item)) for item in items))
+                return _tag("ol" if numbered else "ul", (_tag("li", self.rich(item)) for item in items), keep)
             case doc.Table():
-                return _row("div", _tag("div", self.table(squared(block)), "wide", _SCROLLS), block.ticks)
+                return _row("div", _tag("div", self.table(squared(block)), "wide", _SCROLLS), block.ticks, keep)
             case doc.Listing(text):
                 lines = (" ".join(map(markup, line.split(" "))) for line in text.expandtabs().splitlines())
-                return _row("div", _tag("div", _tag("pre", "\n".join(lines)), "wide", _SCROLLS), ())
+                return _row("div", _tag("div", _tag("pre", "\n".join(lines)), "wide", _SCROLLS), (), keep)
             case doc.Figure(plots, _, ticks):
                 width = plot_width(block)
                 drawn = (self.plot(plot) if self.plot else to_svg(plot, self.decimal_mark, width) for plot in plots)
-                return _row("div", _tag("figure", drawn), ticks)
+                return _row("div", _tag("figure", drawn), ticks, keep)
             case doc.Space(count, grid):
                 paper = picture(graph_paper(count), "A grid to plot on.") if grid else "<div></div>" * count
                 return _row("div", _tag("div", paper, "ruled"), ())
@@ -121,10 +121,11 @@ class Writer:
                 return _tag("div", self.blocks(blocks), "answer", ' role="group" aria-label="Answer"') if blocks else ""
             case doc.Part(number):
                 body = _tag("div", self.blocks(layout.labelled(block)))
-                return _tag("div", _tag("span", markup(number) + " ", "number") + body, "part")
+                return _tag("div", _tag("span", markup(number) + " ", "number") + body, "part " + keep)
             case doc.Question(title, marks, blocks):
                 total = "" if marks is None else _tag("span", f" [{marks}]", "margin")
-                return _tag("section", _tag("h2", _tag("span", self.rich(title)) + total, "row") + self.blocks(blocks))
+                heading = _tag("h2", _tag("span", self.rich(title)) + total, "row")
+                return _tag("section", heading + self.blocks(blocks, of_question=True))
             case doc.Contents():
                 return _tag("nav", _tag("ul", map(self.entry, range(len(self.headings))), "contents"))
             case doc.PageBreak():

@@ -112,13 +112,13 @@ class Writer:
             return self.inline(rich[0]) if rich else ""
         return "".join(map(self.inline, layout.merged(rich)))
 
-    def blocks(self, blocks: tuple[Block, ...]) -> Iterator[str]:
-        for block, keep in layout.with_keeps(blocks):
-            yield from self.block(block)
+    def blocks(self, blocks: tuple[Block, ...], of_question: bool = False) -> Iterator[str]:
+        for block, keep in layout.with_keeps(blocks, of_question):
+            yield from self.block(block, keep)
             if keep:
                 yield r"\keep"
 
-    def block(self, block: Block) -> Iterator[str]:
+    def block(self, block: Block, keep: bool = False) -> Iterator[str]:
         match block:
             case doc.Paragraph(text, ticks):
                 number, marks = (block.number, block.marks) if isinstance(block, Ask) else ("", None)
@@ -138,7 +138,7 @@ class Writer:
                 yield from (_scope("answer", (), run) for run in _boxfuls(self.blocks(layout.unnested(blocks))))
             case doc.Question(title, marks, blocks):
                 heading = (self.rich(title), "" if marks is None else str(marks))
-                yield "\n" + _scope("question", heading, self.blocks(blocks))
+                yield "\n" + _scope("question", heading, self.blocks(blocks, of_question=True))
             case doc.Heading(text, level):
                 self.headings_written += 1
                 target = _call("anchor", self.headings_written)
@@ -147,7 +147,8 @@ class Writer:
                 yield _call("display", r"\also".join(_call("formula", _math(f.tex)) for f in formulas), _ticks(ticks))
             case doc.Bullets(items, numbered):
                 for count, item in enumerate(items, 1):
-                    yield _call("point", f"{count}." if numbered else r"\textbullet", self.rich(item))
+                    point = _call("point", f"{count}." if numbered else r"\textbullet", self.rich(item))
+                    yield point + r"\keep" * (keep and count < len(items))
             case doc.Table():
                 yield from self.table(block)
             case doc.Listing():

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
+from math import ceil
 from typing import TypeVar
 
 from render import document as doc
@@ -18,7 +19,10 @@ Item = TypeVar("Item")
 PAGE_LINES = 44  # of a table, leaving room for a heading above it
 LONG_FORMULA = 14  # ems, past which a formula is given places to break
 LISTING_WIDTH = 130  # characters, past which shrinking would be illegible
-_KEPT_WHOLE = 6  # blocks of a part, beyond which it may break as any text does
+_SHORT_QUESTION, _SHORT_PART, _SHORT_START = 17, 14, 8  # lines of text, of which a page has 52
+_LINE = 34  # ems of text
+_PLOT = 12  # lines
+_EXHIBITS = (doc.Table, doc.Listing, doc.Figure)
 _FOLLOWERS = (doc.Note, doc.Answer, doc.Space)  # blocks that belong to the one before
 _SPACES = re.compile(r"[^\S\xa0\u2007\u2009\u202f]+")
 _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u2060\ufeff]")
@@ -49,27 +53,84 @@ def labelled(part: doc.Part) -> tuple[Block, ...]:
         block = blocks[index]
         assert isinstance(block, doc.Paragraph)
         number, marks = "" if index else part.number, part.marks if index == last else None
-        level = not block.text and isinstance(
-            next(iter(blocks[index + 1 :]), None), doc.Table | doc.Listing | doc.Figure
-        )
+        level = not block.text and isinstance(next(iter(blocks[index + 1 :]), None), _EXHIBITS)
         blocks[index] = Ask(block.text, block.ticks, number, marks, level)
     return tuple(blocks)
 
 
-def with_keeps(blocks: tuple[Block, ...]) -> Iterator[tuple[Block, bool]]:
-    """Each block, and whether it must share a page with the start of the next."""
+def _lines(block: Block) -> float:
+    """Roughly how tall a block is. Of an answer, only the start counts, since the rest may go overleaf."""
+    match block:
+        case doc.Paragraph(text) | doc.Note(text) | doc.Heading(text):
+            return ceil(rich_width(text) / _LINE) + 0.3
+        case doc.Part(blocks=blocks):
+            return sum(map(_lines, blocks)) + 0.4
+        case doc.Answer(blocks):
+            return sum(map(_lines, blocks[:1]))
+        case doc.Table(rows=rows):
+            return len(rows) + 3
+        case doc.Display(formulas):
+            return sum(1.5 + formula.tex.count("\\\\") for formula in formulas)
+        case doc.Chain(lines=lines):
+            return 2 * len(lines)
+        case doc.Bullets(items):
+            return sum(ceil(rich_width(item) / _LINE) for item in items)
+        case doc.Listing(text):
+            return text.count("\n") + 2
+        case doc.Figure(plots, columns):
+            return _PLOT * ceil(len(plots) / max(1, columns))
+        case doc.Space(lines):
+            return 1.6 * lines
+    return PAGE_LINES
+
+
+def _within(limit: float, blocks: Iterable[Block]) -> bool:
+    return all(total <= limit for total in accumulate(map(_lines, blocks)))
+
+
+def _held_in_part(blocks: tuple[Block, ...]) -> set[int]:
+    """What a part gives stays with what it asks. A long one may break after a table or plot, to leave no wide gap."""
     asked_by = max((index for index, block in enumerate(blocks) if isinstance(block, Ask)), default=0)
+    exhibits = {index for index in range(asked_by) if isinstance(blocks[index], _EXHIBITS)}
+    is_long = exhibits and not _within(_SHORT_PART, blocks[: asked_by + 1])
+    return set(range(asked_by)) - (exhibits if is_long else set())
+
+
+def _held_in_question(blocks: tuple[Block, ...]) -> set[int]:
+    """A short question stays whole. Any other's story stays with its data, and they with the first part."""
+    parts = [block for block in blocks if isinstance(block, doc.Part)]
+    is_answered = any(isinstance(block, doc.Answer) for part in parts for block in part.blocks[-1:])
+    if not is_answered and _within(_SHORT_QUESTION - 2, blocks):  # the heading takes two
+        return set(range(len(blocks) - 1))
+    first = blocks.index(parts[0]) if parts else 0
+    exhibits = [index for index in range(first) if isinstance(blocks[index], _EXHIBITS)]
+    ends_on_exhibit = exhibits[-1:] == [first - 1]
+    if ends_on_exhibit and _within(_SHORT_START, parts[:1]):
+        exhibits.pop()
+    return set(range(first)).difference(exhibits)
+
+
+def _leads(block: Block, following: Block) -> bool:
+    if not isinstance(block, doc.Paragraph):
+        return isinstance(following, _FOLLOWERS) and not isinstance(block, (_FOLLOWERS, doc.Part))
+    if isinstance(block, Ask) and block.number:
+        return True
+    if block.ticks and isinstance(following, doc.Figure):  # a sentence that earns marks introduces no plot
+        return False
+    return not isinstance(following, (doc.Paragraph, doc.Part))
+
+
+def with_keeps(blocks: tuple[Block, ...], of_question: bool = False) -> Iterator[tuple[Block, bool]]:
+    """Each block, and whether it must share a page with the start of the next."""
+    held = _held_in_question(blocks) if of_question else _held_in_part(blocks)
     for index, (block, following) in enumerate(zip_longest(blocks, blocks[1:])):
-        if index < asked_by <= _KEPT_WHOLE:  # what a part gives stays with what it asks
-            yield block, True
-        elif following is None or isinstance(following, (doc.Heading, doc.Question, doc.PageBreak)):
-            yield block, isinstance(block, doc.Heading) and isinstance(following, doc.Heading | doc.Question)
-        elif isinstance(block, doc.Paragraph):
-            opening = isinstance(block, Ask) and bool(block.number)
-            yield block, opening or not isinstance(following, (doc.Paragraph, doc.Part))
+        if following is None or isinstance(following, doc.PageBreak):
+            yield block, False
+        elif isinstance(following, (doc.Heading, doc.Question)):
+            yield block, isinstance(block, doc.Heading)
         else:
-            leads = isinstance(following, _FOLLOWERS) and not isinstance(block, (_FOLLOWERS, doc.Part))
-            yield block, leads or isinstance(block, doc.Heading)
+            is_held = index in held and not isinstance(block, doc.Answer)
+            yield block, is_held or isinstance(block, doc.Heading) or _leads(block, following)
 
 
 def headings(blocks: tuple[Block, ...]) -> Iterator[doc.Heading]:

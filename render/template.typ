@@ -34,7 +34,7 @@
 #let para(keep, body) = block(spacing: 0.92em, width: 100%, sticky: keep, par(body))
 #let level() = v(-11pt - 0.73em)
 #let note(keep, body) = block(above: 0.73em, below: 1em, sticky: keep, par(leading: 0.46em, fine(body)))
-#let point(sign, body) = block(above: 9pt, below: 9pt, grid(
+#let point(keep, sign, body) = block(above: 9pt, below: 9pt, sticky: keep, grid(
   columns: (14pt, 1fr), column-gutter: 6pt, align(right, box(width: 40pt, sign)), body,
 ))
 #let centrepiece(keep, body, stacked: false, ..labels) = block(above: 11pt, below: 12pt, width: 100%, breakable: false, sticky: keep, {
@@ -135,7 +135,7 @@
   })))
   body
 }
-#let subquestion(body) = block(above: 15pt, below: 10pt, width: 100%, inset: (left: 32pt), body)
+#let subquestion(keep, body) = block(above: 15pt, below: 10pt, width: 100%, sticky: keep, inset: (left: 32pt), body)
 #let memorandum = box(stroke: 0.9pt, inset: 4.5pt, strong("MEMORANDUM"))
 #let blank = box(width: 13em, outset: (bottom: 2pt), stroke: (bottom: 0.4pt))
 #let masthead(name, memo, subtitle, ..details) = block(width: 100% + gutter, below: 14pt, stroke: (bottom: 0.7pt), inset: (bottom: 9pt), {

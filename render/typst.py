@@ -108,9 +108,9 @@ class Writer:
             return _text(rich[0])
         return "+".join(["[]", *(self.inline(item, room or self.room - 20) for item in layout.merged(rich))])
 
-    def blocks(self, blocks: tuple[Block, ...], indent: float = 0) -> str:
+    def blocks(self, blocks: tuple[Block, ...], indent: float = 0, of_question: bool = False) -> str:
         self.room -= indent
-        lines = [line for block, keep in layout.with_keeps(blocks) for line in self.block(block, keep)]
+        lines = [line for block, keep in layout.with_keeps(blocks, of_question) for line in self.block(block, keep)]
         self.room += indent
         return "{" + ";".join(map(self.named, filter(None, lines))) + "}" if any(lines) else "[]"
 
@@ -128,11 +128,11 @@ class Writer:
             case doc.Note(text):
                 yield _call("note", keep, self.rich(text))
             case doc.Part():
-                yield _call("subquestion", self.blocks(layout.labelled(block), 32))
+                yield _call("subquestion", keep, self.blocks(layout.labelled(block), 32))
             case doc.Answer(blocks):
                 yield _call("answer", self.blocks(layout.unnested(blocks), 11)) if blocks else ""
             case doc.Question(title, marks, blocks):
-                yield _call("question", self.rich(title), marks, self.blocks(blocks))
+                yield _call("question", self.rich(title), marks, self.blocks(blocks, of_question=True))
             case doc.Heading(text, level):
                 self.headings_written += 1
                 target = f"[#metadata(none){self.label(self.headings_written)}]+"
@@ -143,13 +143,14 @@ class Writer:
                 yield _call("shown", keep, f"par({'+'.join(filter(None, (row, _ending(ticks))))})")
             case doc.Bullets(items, numbered):
                 for count, item in enumerate(items, 1):
-                    yield _call("point", f'"{count}."' if numbered else '"•"', self.rich(item))
+                    yield _call("point", keep, f'"{count}."' if numbered else '"•"', self.rich(item))
             case doc.Table():
                 yield from self.table(block, keep)
             case doc.Listing():
-                for page in layout.listing_pages(block):
+                pages = layout.listing_pages(block)
+                for page in pages:
                     rows = (quoted(row.replace(" ", "\xa0")) for row in page)
-                    yield _call("centrepiece", False, _call("fill", _call("listing", *rows)))
+                    yield _call("centrepiece", keep and page is pages[-1], _call("fill", _call("listing", *rows)))
             case doc.Figure(_, _, ticks):
                 strips = figure_rows(block, self.document.decimal_mark)
                 for strip in strips:
