@@ -13,7 +13,7 @@ from render.document import Block, Document, Math, Rich, Ticks
 from render.drawing import graph_paper, plot_width
 from render.layout import Ask
 from render.maths.mathml import to_mathml
-from render.maths.shape import pieces, shape
+from render.maths.shape import Piece, cut, shape
 from render.plot import Plot
 from render.svg import markup, picture, to_svg
 from render.tables import squared
@@ -40,15 +40,19 @@ def _row(name: str, inner: str, ticks: Ticks, kind: str = "") -> str:
     return _tag(name, inner + _ticks(ticks), "row " + kind)
 
 
+def _piece(piece: Piece, display: bool) -> str:
+    """A browser breaks inside such a span only when a whole line cannot hold it."""
+    if not piece.parts or shape(piece.tex).width <= _SHORT_FORMULA:
+        return _tag("span", to_mathml(piece.tex, display), "piece")
+    return _tag("span", (_piece(part, display) for part in piece.parts), "formula")
+
+
 def _mathml(math: Math, display: bool) -> str:
     """A browser breaks no line inside a formula, so a long one is written as several."""
     if shape(math.tex).width <= _SHORT_FORMULA and not display:
         return to_mathml(math.tex)
-    sides: list[str] = []  # between relations, where a line breaks first
-    for piece in pieces(math.tex):
-        sides += [""] * (not sides or shape(piece.removeprefix("{}")).opens_with_relation)
-        sides[-1] += _tag("span", to_mathml(piece, display), "piece")
-    return "".join(_tag("span", side, "formula") for side in sides)
+    whole = cut(math.tex)
+    return "".join(_piece(part, display) for part in whole.parts or (whole,))
 
 
 @dataclass

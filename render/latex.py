@@ -16,7 +16,7 @@ from render.document import Block, Document, Math, Rich, Ticks
 from render.drawing import Drawing, Stroke, figure_rows, graph_paper
 from render.layout import Ask, attachments
 from render.maths.reader import TEXT, unescaped
-from render.maths.shape import pieces, shape
+from render.maths.shape import shape
 from render.tables import Widths, table_pages
 
 __all__ = ["attachments", "to_latex"]
@@ -38,8 +38,12 @@ def _scope(name: str, arguments: Iterable[str], lines: Iterable[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _math(tex: str) -> str:
-    if shape(tex).width > layout.LONG_FORMULA:
-        tex = r"\wrap".join(pieces(tex))
+    form = shape(tex)
+    if form.width > layout.LONG_FORMULA:
+        for at, joint in reversed(form.breaks):
+            tex = rf"{tex[:at]}\wrap{joint:d}{{}}{tex[at:]}"
+    if form.is_crowded:
+        tex = tex.replace(r"\\", r"\\\apart ")
     return TEXT.sub(lambda match: _call(match[1], escape(unescaped(match[2]))), tex) if r"\text" in tex else tex
 
 

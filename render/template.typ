@@ -12,6 +12,7 @@
   if factor == 1 { body } else { scale(factor * 100%, reflow: true, box(width: size.width + 0.1pt, body)) }
 }
 #let fit(room, body) = context box(shrunk(body, room.to-absolute()))
+#let unbroken(room, body) = context if measure(body).width > room { body } else { box(body) }
 #let fill(body) = layout(region => shrunk(body, region.width))
 
 // The margin: marks, totals and ticks.

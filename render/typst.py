@@ -10,7 +10,7 @@ from render import layout
 from render.document import Block, Document, Math, Rich, Ticks
 from render.drawing import WIDTH, Drawing, figure_rows, graph_paper
 from render.layout import Ask
-from render.maths.shape import pieces, shape
+from render.maths.shape import Piece, cut, shape
 from render.maths.typst import quoted, to_typst
 from render.svg import picture
 from render.tables import Widths, all_rows, table_pages
@@ -19,6 +19,7 @@ _PAPERS = {"a4": ("a4", 495.3), "letter": ("us-letter", 512)}  # and the points 
 _STYLES = {"strong": "strong", "emphasis": "emph", "code": 'text.with(font:"DejaVu Sans Mono",size:0.85em)'}
 _SIDES = {"l": "left", "c": "center", "r": "right", "start": "left", "middle": "center", "end": "right"}
 _EM, _GUTTER = 10.95, 62
+_SYMBOL = 2  # ems, too few to hold a sign between two operands
 _NUMBER, _ZEROS = re.compile(r'"[−0-9.,]+"'), str.maketrans("123456789", "0" * 9)  # all digits are equally wide
 
 
@@ -43,14 +44,31 @@ def _text(text: str) -> str:
     return "+box()+".join(map(quoted, layout.breakable(layout.tidy(text))))
 
 
+def _may_exceed(tex: str, room: float) -> bool:
+    return shape(tex).width * _EM * 1.2 > room
+
+
+def _formula(tex: str, display: bool) -> str:
+    return f"$display({to_typst(tex)})$" if display else f"${to_typst(tex)}$"
+
+
+def _piece(piece: Piece, room: float, display: bool) -> str:
+    """It stays whole if a line can hold it. If not, the line may break between its parts, or else it shrinks."""
+    if not _may_exceed(piece.tex, room):
+        return f"box({_formula(piece.tex, display)})"
+    if not piece.parts:
+        return _call("fit", f"{room:.0f}pt", _formula(piece.tex, display))
+    return _call("unbroken", f"{room:.0f}pt", "+".join(_piece(part, room, display) for part in piece.parts))
+
+
+@lru_cache(maxsize=8192)
 def _math(tex: str, room: float, display: bool = False) -> str:
-    """A long formula is several, between which the line may break, and each shrinks if it must."""
-    parts = pieces(tex) if shape(tex).width * _EM * 1.2 > room else [tex]
-    formulas = []
-    for part in parts:
-        formula = f"$display({to_typst(part)})$" if display else f"${to_typst(part)}$"
-        formulas.append(_call("fit", f"{room:.0f}pt", formula) if shape(part).width * _EM * 1.2 > room else formula)
-    return "+".join(f"box({formula})" for formula in formulas) if len(parts) > 1 else formulas[0]
+    """Typst would break a line after any sign, so a formula stands in a box, and a long one in several."""
+    width = shape(tex).width
+    if not _may_exceed(tex, room) and (display or width <= layout.LONG_FORMULA):
+        return _formula(tex, display) if display or width < _SYMBOL else f"box({_formula(tex, display)})"
+    whole = cut(tex)
+    return "+".join(_piece(part, room, display) for part in whole.parts or (whole,))
 
 
 def _ticks(ticks: Ticks) -> str | None:

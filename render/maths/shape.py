@@ -1,7 +1,9 @@
 """How wide a formula is and where it may break. Neither depends on its digits, so a class's variants share the work."""
 
+from collections.abc import Iterator
+from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from render.errors import RenderError
@@ -10,13 +12,30 @@ from render.maths.symbols import FRACTIONS, Atom
 
 _ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _EMS = {"binary": 1.25, "relation": 1.4, "large": 1.7, "open": 0.4, "close": 0.4, "comma": 0.45}
+_SHORT_SIDE = 4  # ems, too few to stand at a line's end without what follows
 _LONG_PIECE = 12  # ems, past which a break inside brackets is better than none
+_QUADS = (Atom("space", "1"), Atom("space", "2"))
+
+
+class Joint(IntEnum):
+    """Where a line may break, from the best place to the worst."""
+
+    RELATION = 0
+    SUM = 1
+    BRACKETED = 2
+    PRODUCT = 3
+
+
+class Piece(NamedTuple):
+    tex: str
+    parts: "tuple[Piece, ...]"  # between its best joints
 
 
 class Shape(NamedTuple):
     width: float  # in ems, a little generous
-    breaks: tuple[int, ...]
+    breaks: tuple[tuple[int, Joint], ...]
     opens_with_relation: bool
+    is_crowded: bool  # it has a matrix whose rows need more space
 
 
 @lru_cache(maxsize=8192)
@@ -58,25 +77,45 @@ def is_sign(row: Row, index: int) -> bool:
     return before in ("binary", "relation", "open", "comma", "large", "function")
 
 
+def _joint(row: Row, index: int, is_bracketed: bool) -> Joint | None:
+    node, kind = row[index], kind_of(row[index])
+    if node not in _QUADS and (kind not in ("relation", "binary") or is_sign(row, index)):
+        return None
+    if kind == "binary" and not (isinstance(node, Atom) and node.text in "+−±∓"):
+        return Joint.PRODUCT
+    return Joint.BRACKETED if is_bracketed else Joint.SUM if kind == "binary" else Joint.RELATION
+
+
+def _inside(tree: tuple[object, ...]) -> Iterator[object]:
+    for branch in tree:
+        if isinstance(branch, tuple):
+            yield branch
+            yield from _inside(branch)
+
+
+def is_crowded(grid: Grid) -> bool:
+    """Whether a fraction or a sum would touch the next row."""
+    return any(
+        (isinstance(node, Macro) and node.name in FRACTIONS) or (isinstance(node, Atom) and node.kind == "large")
+        for node in _inside(grid)
+    )
+
+
 @lru_cache(maxsize=16384)
 def _shape(skeleton: bytes) -> Shape:
     reader = Reader(skeleton.decode(errors="replace"))
     row = reader.whole()
     breaks, depth, total, since = [], 0, 0.0, 0.0
     for index, node in enumerate(row):
-        kind = kind_of(node)
-        joins = kind in ("relation", "binary") and not is_sign(row, index)
-        if (
-            since
-            and (joins or node in (Atom("space", "1"), Atom("space", "2")))
-            and (depth <= 0 or since > _LONG_PIECE)
-        ):
-            breaks.append(reader.starts[index])
-            since = 0
+        joint = _joint(row, index, depth > 0)
+        if joint is not None and total > _SHORT_SIDE and since > _LONG_PIECE * (depth > 0):
+            breaks.append((reader.starts[index], joint))
+            since *= depth > 0 and joint == Joint.PRODUCT  # the next sign in the brackets is a better place
+        kind, width = kind_of(node), _width(node)
         depth += (kind == "open") - (kind == "close")
-        width = _width(node)
         total, since = total + width, since + width
-    return Shape(total, tuple(breaks), bool(row) and kind_of(row[0]) == "relation")
+    crowded = b"\\\\" in skeleton and any(isinstance(node, Grid) and is_crowded(node) for node in _inside(row))
+    return Shape(total, tuple(breaks), bool(row) and kind_of(row[0]) == "relation", crowded)
 
 
 @lru_cache(maxsize=4096)
@@ -88,7 +127,14 @@ def shape(tex: str) -> Shape:
         raise
 
 
-def pieces(tex: str) -> list[str]:
-    """The formula cut before its outer relations and signs. An empty group keeps the space before each."""
-    cuts = (0, *shape(tex).breaks, len(tex))
-    return [("{}" if start else "") + tex[start:end] for start, end in pairwise(cuts)]
+def cut(tex: str) -> Piece:
+    """The formula cut at its best joints, and each part at the next best. An empty group keeps a sign's space."""
+    breaks = shape(tex).breaks
+
+    def piece(start: int, end: int) -> Piece:
+        inner = [(at, joint) for at, joint in breaks if start < at < end]
+        best = min((joint for _, joint in inner), default=None)
+        cuts = (start, *(at for at, joint in inner if joint == best), end) if inner else ()
+        return Piece("{}" * bool(start) + tex[start:end], tuple(starmap(piece, pairwise(cuts))))
+
+    return piece(0, len(tex))

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from render.maths.reader import Fenced, Grid, Group, Macro, Node, Row, Scripts, read
-from render.maths.shape import is_sign
+from render.maths.shape import is_crowded, is_sign
 from render.maths.symbols import GRIDS, WITH_LIMITS, Atom
 
 _SIGNS = {"|": r'class("normal",\|)', "‖": 'class("normal",‖)', "/": r'class("normal",\/)', "√": r"\√", "′": "prime"}
@@ -109,6 +109,7 @@ def _node(node: Node) -> str:
                 return f"mat(delim:#none,{';'.join('display(' + '&'.join(map(_row, row)) + ')' for row in rows)})"
             cells = ";".join(",".join(map(_row, row)) for row in rows)
             cells = cells if rows[0][1:] or rows[1:] else cells + ";"
-            return f"mat(delim:#({brackets}),align:#{_ALIGN[align[-1]]},{cells})"
+            gap = "row-gap:#0.55em," * is_crowded(node)
+            return f"mat(delim:#({brackets}),align:#{_ALIGN[align[-1]]},{gap}{cells})"
         case Group(items):
             return f'class("normal",{_row(items)})' if items else 'class("normal",#box())'

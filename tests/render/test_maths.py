@@ -7,7 +7,7 @@ from render.document import Display, Document, Math, Paragraph
 from render.errors import RenderError
 from render.maths import check_math, math_text, to_unicode
 from render.maths.mathml import to_mathml
-from render.maths.shape import pieces
+from render.maths.shape import cut, shape
 from render.maths.symbols import ARGUMENTS, ATOMS, DELIMITERS, GRIDS, SIZES
 from render.pdf import typeset
 
@@ -110,5 +110,17 @@ def test_a_line_of_unicode_keeps_the_meaning(tex, reading):
     assert to_unicode(tex) == reading
 
 
-def test_a_formula_breaks_before_its_outer_signs_only():
-    assert pieces(r"= -a (b - c) + \frac{d + e}{2} = f") == ["= -a (b - c) ", r"{}+ \frac{d + e}{2} ", "{}= f"]
+def test_a_formula_breaks_at_relations_then_at_sums_and_last_at_products():
+    first, last = cut(r"= -a (b - c) + 6.4 \times \frac{d + e}{2} = f").parts
+    assert last == ("{}= f", ())
+    assert [part.tex for part in first.parts] == ["= -a (b - c) ", r"{}+ 6.4 \times \frac{d + e}{2} "]
+    assert [part.tex for part in first.parts[1].parts] == ["{}+ 6.4 ", r"{}\times \frac{d + e}{2} "]
+
+
+def test_a_short_left_side_stays_with_its_relation():
+    assert cut(r"\ell = \sum \ln f(y_i) = 0").parts[0].tex == r"\ell = \sum \ln f(y_i) "
+
+
+@pytest.mark.parametrize(("entry", "crowded"), [(r"\frac{a}{b}", True), (r"n \sum x", True), ("a_1", False)])
+def test_only_tall_entries_part_the_rows_of_a_matrix(entry, crowded):
+    assert shape(rf"\frac12 \left(\begin{{bmatrix}} {entry} \\ 1 \end{{bmatrix}}\right)").is_crowded == crowded
