@@ -16,7 +16,7 @@ from render.maths.mathml import to_mathml
 from render.maths.shape import Piece, cut, shape
 from render.plot import Plot
 from render.svg import markup, picture, to_svg
-from render.tables import squared
+from render.tables import gutters, squared
 
 _UNBROKEN = 14  # ems, which the narrowest phone has room for
 _SCROLLS = ' tabindex="0"'  # so that the keyboard can scroll what is wider than the screen
@@ -155,13 +155,13 @@ class Writer:
         return _tag("div", cells, "chain")
 
     def table(self, table: doc.Table) -> str:
+        ruled = gutters(table)
+        kinds = ["gutter" if at in ruled else side for at, side in enumerate(table.align)]
+
         def rows(group: str, cell: str, rows: Iterable[tuple[Rich, ...]]) -> str:
             scope = ' scope="col"' * (cell == "th")
             lines = [
-                _tag(
-                    "tr",
-                    (_tag(cell, self.rich(text), side, scope) for text, side in zip(row, table.align, strict=True)),
-                )
+                _tag("tr", (_tag(cell, self.rich(text), kind, scope) for text, kind in zip(row, kinds, strict=True)))
                 for row in rows
                 if row
             ]

@@ -3,7 +3,7 @@
 import re
 import weakref
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import pylatex
@@ -17,7 +17,7 @@ from render.drawing import Drawing, Stroke, figure_rows, graph_paper
 from render.layout import Ask, attachments
 from render.maths.reader import TEXT, unescaped
 from render.maths.shape import shape
-from render.tables import Widths, table_pages
+from render.tables import Widths, gutters, table_pages
 
 __all__ = ["attachments", "to_latex"]
 
@@ -177,8 +177,10 @@ class Writer:
             math = "{}" * (follows and shape(line.math.tex).opens_with_relation) + _math(line.math.tex)
         return rf"\step{{{math}}}{{{self.rich(line.after)}}}{{{self.rich(line.reason)}}}{{{_ticks(line.ticks)}}}"
 
-    def row(self, cells: tuple[Rich, ...], widths: Widths) -> str:
+    def row(self, cells: tuple[Rich, ...], widths: Widths, ruled: list[int]) -> str:
         texts = list(map(self.rich, cells))
+        for at in ruled:
+            texts[at] = r"\divider"
         if any(widths):
             texts = [_call("cell", f"{ems}em", text) if ems else text for text, ems in zip(texts, widths, strict=True)]
         line = " & ".join(texts).lstrip()
@@ -187,9 +189,10 @@ class Writer:
 
     def table(self, table: doc.Table) -> Iterator[str]:
         for page, widths in table_pages(table):
-            lines = [self.row(page.head, widths), r"\midrule"] if page.head else []
-            lines += [self.row(cells, widths) for cells in page.rows]
-            lines += [r"\midrule", self.row(page.foot, widths)] if page.foot else []
+            row = partial(self.row, widths=widths, ruled=gutters(page))
+            lines = [row(page.head), r"\midrule"] if page.head else []
+            lines += map(row, page.rows)
+            lines += [r"\midrule", row(page.foot)] if page.foot else []
             before, after = _tabular(page.align)
             if page.caption:
                 yield _call("legend", self.rich(page.caption))

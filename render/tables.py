@@ -43,6 +43,16 @@ def squared(table: Table) -> Table:
     return replace(table, head=head, rows=tuple(map(fill, table.rows)), foot=foot, align=align)
 
 
+def gutters(table: Table) -> list[int]:
+    """The columns that part panels side by side: those between others, with an empty head and nothing in them."""
+
+    def is_empty(cell: Rich) -> bool:
+        return not any(cell)
+
+    headless = (at for at, cell in enumerate(table.head[1:-1], 1) if is_empty(cell))
+    return [at for at in headless if all(is_empty(row[at]) for row in all_rows(table))]
+
+
 def natural_width(table: Table) -> float:
     return sum(max(map(rich_width, column)) + 1.1 for column in zip(*all_rows(table), strict=True))
 

@@ -13,7 +13,7 @@ from render.layout import Ask
 from render.maths.shape import Piece, cut, shape
 from render.maths.typst import quoted, to_typst
 from render.svg import picture
-from render.tables import Widths, all_rows, table_pages
+from render.tables import Widths, all_rows, gutters, table_pages
 
 _PAPERS = {"a4": ("a4", 495.3), "letter": ("us-letter", 512)}  # and the points between the margins
 _STYLES = {"strong": "strong", "emphasis": "emph", "code": 'text.with(font:"DejaVu Sans Mono",size:0.85em)'}
@@ -222,7 +222,8 @@ class Writer:
         sections = ([table.head] * bool(table.head), table.rows, [table.foot] * bool(table.foot))
         rows = [_array(*map(row, section)) for section in sections if section]
         shares = _array(*("lcr".index(side) / 2 for side in table.align))
-        return _call("tabular", f"{self.room:.1f}pt", shares, _array(*(_array(*seen) for seen in samples)), *rows)
+        measured = _array(*(_array(*seen) for seen in samples))
+        return _call("tabular", f"{self.room:.1f}pt", shares, _array(*gutters(table)), measured, *rows)
 
     def table(self, table: doc.Table, keep: bool) -> Iterator[str]:
         pages = table_pages(table)
