@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import partial
 from itertools import pairwise
 from math import ceil, floor, isfinite, log10
+from string import ascii_letters
 from typing import Literal, NamedTuple
 
 from render.document import Figure
@@ -20,6 +21,7 @@ SINGLE = 264  # of a plot that stands alone
 RULING = 22  # between the lines of an answer space
 NUMBERS, TITLES = 8, 9
 _DASHES = {"solid": (), "dashed": (4, 2.5), "dotted": (0.1, 2.2)}
+_LETTERS = frozenset(ascii_letters)  # an axis named by one is named by a variable
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -40,6 +42,7 @@ class Words(NamedTuple):
     size: float
     anchor: Literal["start", "middle", "end"] = "middle"
     upward: bool = False
+    italic: bool = False
 
 
 class Drawing(NamedTuple):
@@ -62,8 +65,19 @@ class Axis(NamedTuple):
         return max((len(text) for _, text in self.ticks), default=0) * 0.52 * NUMBERS
 
 
+def _trimmed(rounded: Axis, low: float, high: float) -> Axis:
+    """An end stops at the values where its round number would leave much of the plot empty."""
+    spare = (high - low) / 3
+    start, end = (
+        low if low - rounded.low > spare else rounded.low,
+        high if rounded.high - high > spare else rounded.high,
+    )
+    ticks = [tick for tick in rounded.ticks if start <= tick[0] <= end]
+    return Axis(start, end, ticks, rounded.power) if len(ticks) > 2 else rounded
+
+
 def axis(values: list[float], most: int, decimal_mark: str = ".") -> Axis:
-    """Round ends that take in every value, with at most `most` steps of 1, 2 or 5 times a power of ten between."""
+    """Ends that take in every value, with at most `most` steps of 1, 2 or 5 times a power of ten between."""
     low, high = min(values, default=0), max(values, default=1)
     if high - low <= 1e-13 * abs(high) + 1e-300:
         low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
@@ -79,7 +93,7 @@ def axis(values: list[float], most: int, decimal_mark: str = ".") -> Axis:
         (float(count * step), f"{(count * step).scaleb(-power):f}".translate(printed) if count else "0")
         for count in range(first, last + 1)
     ]
-    return Axis(ticks[0][0], ticks[-1][0], ticks, power)
+    return _trimmed(Axis(ticks[0][0], ticks[-1][0], ticks, power), low, high)
 
 
 def _finite(points: Sequence[Point]) -> list[Point]:
@@ -202,10 +216,11 @@ def draw(plot: Plot, width: float = SINGLE, decimal_mark: str = ".") -> Drawing:
     words = words[:: ceil((x.widest() + 3) / (words[1].x - words[0].x))] if words else []  # long numbers would collide
     words += [Words(left - 5, at - 2.6, text, NUMBERS, "end") for (_, at), (_, text) in zip(up, y.ticks, strict=True)]
     words += [Words(middle, height - 8 - 10 * row, text, title_size) for row, text in enumerate(title)]
-    words += [Words(middle, 3 + 10 * row, text, below_size) for row, text in enumerate(reversed(below))]
-    words += [
+    names = [Words(middle, 3 + 10 * row, text, below_size) for row, text in enumerate(reversed(below))]
+    names += [
         Words(8 + 10 * row, (bottom + top) / 2, text, beside_size, upward=True) for row, text in enumerate(beside)
     ]
+    words += [name._replace(italic=True) if name.text in _LETTERS else name for name in names]
     strokes = [stroke for stroke in (Stroke(outline, 0.5), *_strokes(plot, frame)) if any(stroke.lines)]
     return Drawing(width, height, strokes, [*words, *_labels(plot, frame)])
 

@@ -13,7 +13,7 @@ from render import document as doc
 from render import layout
 from render.characters import definitions, escape, literal
 from render.document import Block, Document, Math, Rich, Ticks
-from render.drawing import Drawing, Stroke, figure_rows, graph_paper
+from render.drawing import Drawing, Stroke, Words, figure_rows, graph_paper
 from render.layout import Ask, attachments
 from render.maths.reader import TEXT, unescaped
 from render.maths.shape import shape
@@ -71,12 +71,15 @@ def _stroke(stroke: Stroke) -> str:
     return "\n".join((f"{stroke.width:.2f} w {stroke.grey} G {stroke.round:d} J [{dash}] 0 d", *rows, "S"))
 
 
+def _words(words: Words) -> str:
+    x, y, text, size, anchor, upward, italic = words
+    shown = _STYLES["emphasis"] % escape(text) if italic else escape(text)
+    return rf"\words{'upward' if upward else anchor}{{{x:.1f}}}{{{y:.1f}}}{{{round(size, 1):g}}}{{{shown}}}"
+
+
 def _plot(drawing: Drawing) -> str:
-    words = (
-        rf"\words{'upward' if upward else anchor}{{{x:.1f}}}{{{y:.1f}}}{{{round(size, 1):g}}}{{{escape(text)}}}"
-        for x, y, text, size, anchor, upward in drawing.words
-    )
-    return _call("plot", drawing.width, drawing.height, "\n".join(map(_stroke, drawing.strokes)), "\n".join(words))
+    strokes, words = "\n".join(map(_stroke, drawing.strokes)), "\n".join(map(_words, drawing.words))
+    return _call("plot", drawing.width, drawing.height, strokes, words)
 
 
 def _boxfuls(blocks: Iterable[str]) -> Iterator[list[str]]:

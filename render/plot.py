@@ -41,7 +41,7 @@ class Label:
 
 @dataclass(frozen=True)
 class Plot:
-    """The axes take in every layer, and end on round numbers."""
+    """The axes take in every layer, and end on round numbers unless those are far off."""
 
     layers: tuple[Points | Curve | Rule | Bars | Label, ...]
     x_label: str

@@ -27,8 +27,11 @@ def _path(stroke: Stroke, height: float) -> str:
 
 def _text(words: Words, height: float) -> str:
     place = f'x="{words.x:.1f}" y="{height - words.y:.1f}"'
-    turn = f' transform="rotate(-90 {words.x:.1f} {height - words.y:.1f})"' * words.upward
-    return f'<text {place} font-size="{words.size:.1f}" text-anchor="{words.anchor}"{turn}>{markup(words.text)}</text>'
+    manner = f' transform="rotate(-90 {words.x:.1f} {height - words.y:.1f})"' * words.upward
+    manner += ' font-style="italic"' * words.italic
+    return (
+        f'<text {place} font-size="{words.size:.1f}" text-anchor="{words.anchor}"{manner}>{markup(words.text)}</text>'
+    )
 
 
 def picture(drawing: Drawing, description: str = "", scale: float = 1.6) -> str:

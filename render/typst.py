@@ -8,7 +8,7 @@ from pathlib import Path
 from render import document as doc
 from render import layout
 from render.document import Block, Document, Math, Rich, Ticks
-from render.drawing import WIDTH, Drawing, figure_rows, graph_paper
+from render.drawing import WIDTH, Drawing, Words, figure_rows, graph_paper
 from render.layout import Ask
 from render.maths.shape import Piece, cut, shape
 from render.maths.typst import quoted, to_typst
@@ -84,11 +84,14 @@ def _ending(ticks: Ticks) -> str | None:
     return f"h(1fr)+{_ticks(ticks)}" if ticks else None
 
 
+def _words(words: Words) -> str:
+    x, y, text, size, anchor, upward, italic = words
+    shown = _call("emph", _string(text)) if italic else _string(text)
+    return _array(f"{x:.1f}", f"{y:.1f}", shown, f"{size:.1f}", _SIDES[anchor], upward)
+
+
 def _plot(drawing: Drawing) -> str:
-    words = (
-        _array(f"{x:.1f}", f"{y:.1f}", _string(text), f"{size:.1f}", _SIDES[anchor], upward)
-        for x, y, text, size, anchor, upward in drawing.words
-    )
+    words = map(_words, drawing.words)
     return _call("plot", drawing.width, drawing.height, quoted(picture(drawing._replace(words=[]))), *words)
 
 
