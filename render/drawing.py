@@ -67,11 +67,9 @@ class Axis(NamedTuple):
 
 def _trimmed(rounded: Axis, low: float, high: float) -> Axis:
     """An end stops at the values where its round number would leave much of the plot empty."""
-    spare = (high - low) / 3
-    start, end = (
-        low if low - rounded.low > spare else rounded.low,
-        high if rounded.high - high > spare else rounded.high,
-    )
+    spare = (high - low) / 4
+    start = low if low - rounded.low > spare else rounded.low
+    end = high if rounded.high - high > spare else rounded.high
     ticks = [tick for tick in rounded.ticks if start <= tick[0] <= end]
     return Axis(start, end, ticks, rounded.power) if len(ticks) > 2 else rounded
 

@@ -106,7 +106,7 @@ class Writer:
     def inline(self, item: doc.Inline) -> str:
         match item:
             case str():
-                return escape(item)
+                return escape(layout.tied(item))
             case Math():
                 return _inline_math(item.tex)
             case doc.Styled(style, text):

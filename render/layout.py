@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import sha256
 from itertools import accumulate, zip_longest
 from math import ceil
@@ -19,13 +20,14 @@ Item = TypeVar("Item")
 PAGE_LINES = 44  # of a table, leaving room for a heading above it
 LONG_FORMULA = 14  # ems, past which a formula is given places to break
 LISTING_WIDTH = 130  # characters, past which shrinking would be illegible
-_SHORT_QUESTION, _SHORT_PART, _SHORT_START = 17, 14, 8  # lines of text, of which a page has 52
+_THIRD, _FEW = 17, 10  # lines of text, of which a page has 52
 _LINE = 34  # ems of text
 _PLOT = 12  # lines
 _EXHIBITS = (doc.Table, doc.Listing, doc.Figure)
 _FOLLOWERS = (doc.Note, doc.Answer, doc.Space)  # blocks that belong to the one before
 _SPACES = re.compile(r"[^\S\xa0\u2007\u2009\u202f]+")
 _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u2060\ufeff]")
+_TIE = re.compile(r" (?:(?=%)|(?<=bservation )(?=[0-9]))")
 _LONG_WORD = re.compile(r"(\S{26,})")
 
 
@@ -88,11 +90,15 @@ def _within(limit: float, blocks: Iterable[Block]) -> bool:
     return all(total <= limit for total in accumulate(map(_lines, blocks)))
 
 
+def is_short(paragraph: doc.Paragraph) -> bool:
+    return _lines(paragraph) < _THIRD
+
+
 def _held_in_part(blocks: tuple[Block, ...]) -> set[int]:
     """What a part gives stays with what it asks. A long one may break after a table or plot, to leave no wide gap."""
     asked_by = max((index for index, block in enumerate(blocks) if isinstance(block, Ask)), default=0)
     exhibits = {index for index in range(asked_by) if isinstance(blocks[index], _EXHIBITS)}
-    is_long = exhibits and not _within(_SHORT_PART, blocks[: asked_by + 1])
+    is_long = exhibits and not _within(_THIRD, blocks[: asked_by + 1])
     return set(range(asked_by)) - (exhibits if is_long else set())
 
 
@@ -100,12 +106,12 @@ def _held_in_question(blocks: tuple[Block, ...]) -> set[int]:
     """A short question stays whole. Any other's story stays with its data, and they with the first part."""
     parts = [block for block in blocks if isinstance(block, doc.Part)]
     is_answered = any(isinstance(block, doc.Answer) for part in parts for block in part.blocks[-1:])
-    if not is_answered and _within(_SHORT_QUESTION - 2, blocks):  # the heading takes two
+    if not is_answered and _within(_THIRD - 2, blocks):  # the heading takes two
         return set(range(len(blocks) - 1))
     first = blocks.index(parts[0]) if parts else 0
     exhibits = [index for index in range(first) if isinstance(blocks[index], _EXHIBITS)]
     ends_on_exhibit = exhibits[-1:] == [first - 1]
-    if ends_on_exhibit and _within(_SHORT_START, parts[:1]):
+    if ends_on_exhibit and _within(_FEW, parts[:1]):
         exhibits.pop()
     return set(range(first)).difference(exhibits)
 
@@ -158,6 +164,12 @@ def in_rows(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
 def tidy(text: str) -> str:
     """Text as every engine sets it: accents composed, any run of white space one space, invisible marks gone."""
     return _SPACES.sub(" ", text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text)))
+
+
+@lru_cache(maxsize=4096)
+def tied(text: str) -> str:
+    """No line begins with a per cent sign, or with the number of the observation that ended the last."""
+    return _TIE.sub("\xa0", text)
 
 
 def breakable(text: str) -> list[str]:

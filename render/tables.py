@@ -9,7 +9,7 @@ from math import ceil
 from typing import TypeAlias
 
 from render.document import Math, Rich, Table
-from render.layout import PAGE_LINES, in_rows, rich_width, words_of
+from render.layout import PAGE_LINES, in_rows, rich_width, tied, words_of
 from render.maths.shape import shape, text_width
 
 Widths: TypeAlias = list[float | None]
@@ -19,7 +19,7 @@ SMALLEST = 0.65  # of its size, below which a table would not survive a photocop
 
 
 def _unbreakable_width(rich: Rich) -> float:
-    words = (word for item in rich if not isinstance(item, Math) for word in words_of(item).split())
+    words = (word for item in rich if not isinstance(item, Math) for word in tied(words_of(item)).split(" "))
     formulas = (min(shape(item.tex).width, ROOM) for item in rich if isinstance(item, Math))
     return max((*(1.15 * text_width(word[:26]) for word in words), *formulas), default=0)
 

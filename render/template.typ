@@ -32,7 +32,7 @@
 })))
 
 // Paragraphs.
-#let para(keep, body) = block(spacing: 0.92em, width: 100%, sticky: keep, par(body))
+#let para(keep, whole, body) = block(spacing: 0.92em, width: 100%, sticky: keep, breakable: not whole, par(body))
 #let level() = v(-11pt - 0.73em)
 #let note(keep, body) = block(above: 0.73em, below: 1em, sticky: keep, par(leading: 0.46em, fine(body)))
 #let point(keep, sign, body) = block(above: 9pt, below: 9pt, sticky: keep, grid(

@@ -115,7 +115,7 @@ class Writer:
     def inline(self, item: doc.Inline, room: float) -> str:
         match item:
             case str():
-                return _text(item)
+                return _text(layout.tied(item))
             case Math(tex):
                 return _math(tex, room)
             case doc.Styled(style, text):
@@ -126,7 +126,7 @@ class Writer:
 
     def rich(self, rich: Rich, room: float = 0) -> str:
         if len(rich) == 1 and isinstance(rich[0], str):
-            return _text(rich[0])
+            return _text(layout.tied(rich[0]))
         return "+".join(["[]", *(self.inline(item, room or self.room - 20) for item in layout.merged(rich))])
 
     def blocks(self, blocks: tuple[Block, ...], indent: float = 0, of_question: bool = False) -> str:
@@ -141,7 +141,7 @@ class Writer:
                 number, marks = (block.number, block.marks) if isinstance(block, Ask) else ("", None)
                 worth = None if marks is None else "linebreak()+" * bool(ticks) + f'margin("({marks})")'
                 parts = (number and _call("numbered", _string(number)), self.rich(text), _ending(ticks), worth)
-                yield _call("para", keep, "+".join(filter(None, parts)))
+                yield _call("para", keep, layout.is_short(block), "+".join(filter(None, parts)))
                 if isinstance(block, Ask) and block.level:
                     yield "level()"
             case doc.Chain():

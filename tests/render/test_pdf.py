@@ -11,6 +11,7 @@ import pytest
 from render import tex_engine
 from render.document import (
     Answer,
+    Bullets,
     Chain,
     Cover,
     Display,
@@ -228,3 +229,26 @@ def test_a_broken_logo_or_pdf_is_refused(engine):
             typeset([Document("Test", (), cover=Cover(logo=logo))], engine)
     with pytest.raises(RenderError, match="could not be read"):
         concatenate([b"not a PDF"])
+
+
+@quick_engines
+def test_no_page_ends_within_a_questions_opening_or_a_parts_wording(engine, read_pdf):
+    table = Table((("x",),), ((("1",),), (("2",),)), "r")
+    wording = (Paragraph(("Prove it.",)), Bullets((("one",), ("two",))), Paragraph(("Give reasons.",)))
+    part = Part("1.1", 7, (*wording, Answer((Paragraph(("So.",)),))))
+    question = Question(("Question 1",), 7, (Paragraph(("A story. " * 40,)), Paragraph(("The data:",)), table, part))
+    documents = [Document("T", (*[Paragraph(("Filler.",))] * count, question)) for count in range(24, 40)]
+    for pdf in typeset(documents, engine):
+        (page,) = (page for page in read_pdf(pdf).split("\f") if "Question 1" in page)
+        assert "Give reasons." in page
+
+
+@quick_engines
+def test_a_line_breaks_in_no_short_formula_and_no_product(engine, read_pdf):
+    short = [Paragraph(("i " * count, Math("77 + 88 = 99"), " of observation 6")) for count in range(45, 66)]
+    long = [Chain(Math("a"), (Line(Math(f"= {'1' * count}" + r" + 22 \times 33" * 12)),)) for count in range(1, 9)]
+    lines = [
+        squeezed(line) for line in read_pdf(typeset([Document("T", (*short, *long))], engine)[0], "-layout").split("\n")
+    ]
+    assert sum("77+88=99" in line for line in lines) == sum("observation6" in line for line in lines) == len(short)
+    assert sum(line.count("+22×33") for line in lines) == 12 * len(long)

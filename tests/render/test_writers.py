@@ -10,7 +10,7 @@ from render.html import html_fragment, html_inline, to_html
 from render.latex import attachments, to_latex
 from render.plot import Bars, Curve, Label, Plot, Points, Rule
 from render.svg import to_svg
-from render.tables import table_pages
+from render.tables import gutters, table_pages
 from render.text import blocks_to_text, to_text
 
 MARKUP = '<b onclick="x">&amp;\'</b>]]>'
@@ -118,3 +118,18 @@ def test_a_long_narrow_table_stands_in_panels_that_read_downwards():
     ((page, _),) = table_pages(Table((("i",), ("square",)), rows, "lr", ticks=("A",)))
     assert (page.align, len(page.rows), page.ticks) == ("lrclrclr", 9, ("A",))
     assert [row[at : at + 2] for at in (0, 3, 6) for row in page.rows] == [*rows, *[((), ())] * 2]
+    assert gutters(page) == [2, 5]
+
+
+def test_a_column_to_fill_in_is_no_gutter():
+    assert gutters(Table(((), ("df",), ("SS",)), ((("Error",), (), ("4",)),), "lrr")) == []
+
+
+def test_an_axis_stops_short_of_a_distant_round_number():
+    assert axis([-52, 56], 5)[:3] == (-52, 56, [(-50, "−50"), (0, "0"), (50, "50")])
+    assert axis([-48, 37], 5)[:2] == (-60, 40)
+
+
+def test_an_axis_named_by_a_letter_is_in_italics():
+    drawing = draw(Plot((Label((0, 0), "A"),), "x", "residual", "", title="B"))
+    assert [words.text for words in drawing.words if words.italic] == ["x"]
