@@ -43,9 +43,10 @@
   if labels.pos() != () { place(bottom + right, dx: gutter, tick-column(labels.pos(), between: if stacked { linebreak() })) }
 })
 #let legend(body) = block(above: 13pt, below: 0pt, width: 100%, sticky: true, align(center, fine(strong(body))) + v(-4pt))
+#let divider = box(width: 2pt, height: 0.68em, outset: (y: 0.3em, left: -1pt), stroke: (left: 0.4pt)) // between panels
 // A grid would set each cell several times. Here a row is a line of text, and only a column's samples are measured:
 // a cell is given with the number of the sample that is as wide as itself.
-#let tabular(room, shares, gutters, samples, ..sections) = context {
+#let tabular(room, shares, samples, ..sections) = context {
   let widths = samples.map(column => column.map(sample => measure(sample).width))
   let columns = widths.map(column => calc.max(..column))
   let pads = widths.zip(columns, shares).map(((own, full, share)) => own.map(width => (
@@ -63,11 +64,6 @@
       align(left, par(rows.map(line).join(linebreak())))
     })
   })
-  if gutters != () {
-    let rule = std.line(angle: 90deg, length: measure(whole).height - 6pt, stroke: 0.4pt)
-    let rules = gutters.map(at => place(top + left, dx: columns.slice(0, at).sum() + 12pt * at, dy: 3pt, rule))
-    whole = block(width: width, rules.join() + whole)
-  }
   if width > room { shrunk(whole, room) } else { whole }
 }
 #let listing(..lines) = block(stroke: (y: 0.4pt), inset: (x: 3pt, y: 6pt), {

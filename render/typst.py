@@ -217,16 +217,19 @@ class Writer:
 
     def tabular(self, table: doc.Table, widths: Widths) -> str:
         samples: list[dict[str, int]] = [{} for _ in widths]
+        ruled = gutters(table)
 
         def row(cells: tuple[Rich, ...]) -> str:
-            pairs = zip(map(self.cell, cells, widths), samples, strict=True)
+            texts = list(map(self.cell, cells, widths))
+            for at in ruled:
+                texts[at] = "divider", "divider"
+            pairs = zip(texts, samples, strict=True)
             return _array(*(f"({seen.setdefault(sample, len(seen))},{text})" for (sample, text), seen in pairs))
 
         sections = ([table.head] * bool(table.head), table.rows, [table.foot] * bool(table.foot))
         rows = [_array(*map(row, section)) for section in sections if section]
         shares = _array(*("lcr".index(side) / 2 for side in table.align))
-        measured = _array(*(_array(*seen) for seen in samples))
-        return _call("tabular", f"{self.room:.1f}pt", shares, _array(*gutters(table)), measured, *rows)
+        return _call("tabular", f"{self.room:.1f}pt", shares, _array(*(_array(*seen) for seen in samples)), *rows)
 
     def table(self, table: doc.Table, keep: bool) -> Iterator[str]:
         pages = table_pages(table)
