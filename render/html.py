@@ -13,10 +13,10 @@ from render.document import Block, Document, Math, Rich, Ticks
 from render.drawing import graph_paper, plot_width
 from render.layout import Ask
 from render.maths.mathml import to_mathml
-from render.maths.shape import pieces, shape
+from render.maths.shape import Piece, cut, shape
 from render.plot import Plot
 from render.svg import markup, picture, to_svg
-from render.tables import squared
+from render.tables import gutters, squared
 
 _UNBROKEN = 14  # ems, which the narrowest phone has room for
 _SCROLLS = ' tabindex="0"'  # so that the keyboard can scroll what is wider than the screen
@@ -40,15 +40,19 @@ def _row(name: str, inner: str, ticks: Ticks, kind: str = "") -> str:
     return _tag(name, inner + _ticks(ticks), "row " + kind)
 
 
+def _piece(piece: Piece, display: bool) -> str:
+    """A browser breaks inside such a span only when a whole line cannot hold it."""
+    if not piece.parts or shape(piece.tex).width <= _SHORT_FORMULA:
+        return _tag("span", to_mathml(piece.tex, display), "piece")
+    return _tag("span", (_piece(part, display) for part in piece.parts), "formula")
+
+
 def _mathml(math: Math, display: bool) -> str:
     """A browser breaks no line inside a formula, so a long one is written as several."""
     if shape(math.tex).width <= _SHORT_FORMULA and not display:
         return to_mathml(math.tex)
-    sides: list[str] = []  # between relations, where a line breaks first
-    for piece in pieces(math.tex):
-        sides += [""] * (not sides or shape(piece.removeprefix("{}")).opens_with_relation)
-        sides[-1] += _tag("span", to_mathml(piece, display), "piece")
-    return "".join(_tag("span", side, "formula") for side in sides)
+    whole = cut(math.tex)
+    return "".join(_piece(part, display) for part in whole.parts or (whole,))
 
 
 @dataclass
@@ -82,8 +86,8 @@ class Writer:
                 written[i], written[i + 1] = _tag("span", written[i] + following[0], "whole"), written[i + 1][1:]
         return "".join(written)
 
-    def blocks(self, blocks: tuple[Block, ...]) -> str:
-        return "\n".join(self.block(block, "keep" * keep) for block, keep in layout.with_keeps(blocks))
+    def blocks(self, blocks: tuple[Block, ...], of_question: bool = False) -> str:
+        return "\n".join(self.block(block, "keep" * keep) for block, keep in layout.with_keeps(blocks, of_question))
 
     def block(self, block: Block, keep: str = "") -> str:
         match block:
@@ -100,20 +104,20 @@ class Writer:
                 return _tag(f"h{min(max(level, 1), 3) + 1}", self.rich(text), "", name and f' id="{markup(name)}"')
             case doc.Display(formulas, ticks):
                 shown = (_tag("span", self.formula(formula), "formula") + " " for formula in formulas)
-                return _row("div", _tag("div", shown), ticks, "display")
+                return _row("div", _tag("div", shown), ticks, "display " + keep)
             case doc.Chain():
                 return self.chain(block)
             case doc.Bullets(items, numbered):
-                return _tag("ol" if numbered else "ul", (_tag("li", self.rich(item)) for item in items))
+                return _tag("ol" if numbered else "ul", (_tag("li", self.rich(item)) for item in items), keep)
             case doc.Table():
-                return _row("div", _tag("div", self.table(squared(block)), "wide", _SCROLLS), block.ticks)
+                return _row("div", _tag("div", self.table(squared(block)), "wide", _SCROLLS), block.ticks, keep)
             case doc.Listing(text):
                 lines = (" ".join(map(markup, line.split(" "))) for line in text.expandtabs().splitlines())
-                return _row("div", _tag("div", _tag("pre", "\n".join(lines)), "wide", _SCROLLS), ())
+                return _row("div", _tag("div", _tag("pre", "\n".join(lines)), "wide", _SCROLLS), (), keep)
             case doc.Figure(plots, _, ticks):
                 width = plot_width(block)
                 drawn = (self.plot(plot) if self.plot else to_svg(plot, self.decimal_mark, width) for plot in plots)
-                return _row("div", _tag("figure", drawn), ticks)
+                return _row("div", _tag("figure", drawn), ticks, keep)
             case doc.Space(count, grid):
                 paper = picture(graph_paper(count), "A grid to plot on.") if grid else "<div></div>" * count
                 return _row("div", _tag("div", paper, "ruled"), ())
@@ -121,10 +125,11 @@ class Writer:
                 return _tag("div", self.blocks(blocks), "answer", ' role="group" aria-label="Answer"') if blocks else ""
             case doc.Part(number):
                 body = _tag("div", self.blocks(layout.labelled(block)))
-                return _tag("div", _tag("span", markup(number) + " ", "number") + body, "part")
+                return _tag("div", _tag("span", markup(number) + " ", "number") + body, "part " + keep)
             case doc.Question(title, marks, blocks):
                 total = "" if marks is None else _tag("span", f" [{marks}]", "margin")
-                return _tag("section", _tag("h2", _tag("span", self.rich(title)) + total, "row") + self.blocks(blocks))
+                heading = _tag("h2", _tag("span", self.rich(title)) + total, "row")
+                return _tag("section", heading + self.blocks(blocks, of_question=True))
             case doc.Contents():
                 return _tag("nav", _tag("ul", map(self.entry, range(len(self.headings))), "contents"))
             case doc.PageBreak():
@@ -150,13 +155,13 @@ class Writer:
         return _tag("div", cells, "chain")
 
     def table(self, table: doc.Table) -> str:
+        ruled = gutters(table)
+        kinds = ["gutter" if at in ruled else side for at, side in enumerate(table.align)]
+
         def rows(group: str, cell: str, rows: Iterable[tuple[Rich, ...]]) -> str:
             scope = ' scope="col"' * (cell == "th")
             lines = [
-                _tag(
-                    "tr",
-                    (_tag(cell, self.rich(text), side, scope) for text, side in zip(row, table.align, strict=True)),
-                )
+                _tag("tr", (_tag(cell, self.rich(text), kind, scope) for text, kind in zip(row, kinds, strict=True)))
                 for row in rows
                 if row
             ]

@@ -3,7 +3,7 @@
 import re
 import weakref
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import pylatex
@@ -13,11 +13,11 @@ from render import document as doc
 from render import layout
 from render.characters import definitions, escape, literal
 from render.document import Block, Document, Math, Rich, Ticks
-from render.drawing import Drawing, Stroke, figure_rows, graph_paper
+from render.drawing import Drawing, Stroke, Words, figure_rows, graph_paper
 from render.layout import Ask, attachments
 from render.maths.reader import TEXT, unescaped
-from render.maths.shape import pieces, shape
-from render.tables import Widths, table_pages
+from render.maths.shape import shape
+from render.tables import Widths, gutters, table_pages
 
 __all__ = ["attachments", "to_latex"]
 
@@ -38,8 +38,12 @@ def _scope(name: str, arguments: Iterable[str], lines: Iterable[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _math(tex: str) -> str:
-    if shape(tex).width > layout.LONG_FORMULA:
-        tex = r"\wrap".join(pieces(tex))
+    form = shape(tex)
+    if form.width > layout.LONG_FORMULA:
+        for at, joint in reversed(form.breaks):
+            tex = rf"{tex[:at]}\wrap{joint:d}{{}}{tex[at:]}"
+    if form.is_crowded:
+        tex = tex.replace(r"\\", r"\\\apart ")
     return TEXT.sub(lambda match: _call(match[1], escape(unescaped(match[2]))), tex) if r"\text" in tex else tex
 
 
@@ -67,12 +71,15 @@ def _stroke(stroke: Stroke) -> str:
     return "\n".join((f"{stroke.width:.2f} w {stroke.grey} G {stroke.round:d} J [{dash}] 0 d", *rows, "S"))
 
 
+def _words(words: Words) -> str:
+    x, y, text, size, anchor, upward, italic = words
+    shown = _STYLES["emphasis"] % escape(text) if italic else escape(text)
+    return rf"\words{'upward' if upward else anchor}{{{x:.1f}}}{{{y:.1f}}}{{{round(size, 1):g}}}{{{shown}}}"
+
+
 def _plot(drawing: Drawing) -> str:
-    words = (
-        rf"\words{'upward' if upward else anchor}{{{x:.1f}}}{{{y:.1f}}}{{{round(size, 1):g}}}{{{escape(text)}}}"
-        for x, y, text, size, anchor, upward in drawing.words
-    )
-    return _call("plot", drawing.width, drawing.height, "\n".join(map(_stroke, drawing.strokes)), "\n".join(words))
+    strokes, words = "\n".join(map(_stroke, drawing.strokes)), "\n".join(map(_words, drawing.words))
+    return _call("plot", drawing.width, drawing.height, strokes, words)
 
 
 def _boxfuls(blocks: Iterable[str]) -> Iterator[list[str]]:
@@ -99,7 +106,7 @@ class Writer:
     def inline(self, item: doc.Inline) -> str:
         match item:
             case str():
-                return escape(item)
+                return escape(layout.tied(item))
             case Math():
                 return _inline_math(item.tex)
             case doc.Styled(style, text):
@@ -112,13 +119,13 @@ class Writer:
             return self.inline(rich[0]) if rich else ""
         return "".join(map(self.inline, layout.merged(rich)))
 
-    def blocks(self, blocks: tuple[Block, ...]) -> Iterator[str]:
-        for block, keep in layout.with_keeps(blocks):
-            yield from self.block(block)
+    def blocks(self, blocks: tuple[Block, ...], of_question: bool = False) -> Iterator[str]:
+        for block, keep in layout.with_keeps(blocks, of_question):
+            yield from self.block(block, keep)
             if keep:
                 yield r"\keep"
 
-    def block(self, block: Block) -> Iterator[str]:
+    def block(self, block: Block, keep: bool = False) -> Iterator[str]:
         match block:
             case doc.Paragraph(text, ticks):
                 number, marks = (block.number, block.marks) if isinstance(block, Ask) else ("", None)
@@ -138,7 +145,7 @@ class Writer:
                 yield from (_scope("answer", (), run) for run in _boxfuls(self.blocks(layout.unnested(blocks))))
             case doc.Question(title, marks, blocks):
                 heading = (self.rich(title), "" if marks is None else str(marks))
-                yield "\n" + _scope("question", heading, self.blocks(blocks))
+                yield "\n" + _scope("question", heading, self.blocks(blocks, of_question=True))
             case doc.Heading(text, level):
                 self.headings_written += 1
                 target = _call("anchor", self.headings_written)
@@ -147,7 +154,8 @@ class Writer:
                 yield _call("display", r"\also".join(_call("formula", _math(f.tex)) for f in formulas), _ticks(ticks))
             case doc.Bullets(items, numbered):
                 for count, item in enumerate(items, 1):
-                    yield _call("point", f"{count}." if numbered else r"\textbullet", self.rich(item))
+                    point = _call("point", f"{count}." if numbered else r"\textbullet", self.rich(item))
+                    yield point + r"\keep" * (keep and count < len(items))
             case doc.Table():
                 yield from self.table(block)
             case doc.Listing():
@@ -172,8 +180,10 @@ class Writer:
             math = "{}" * (follows and shape(line.math.tex).opens_with_relation) + _math(line.math.tex)
         return rf"\step{{{math}}}{{{self.rich(line.after)}}}{{{self.rich(line.reason)}}}{{{_ticks(line.ticks)}}}"
 
-    def row(self, cells: tuple[Rich, ...], widths: Widths) -> str:
+    def row(self, cells: tuple[Rich, ...], widths: Widths, ruled: list[int]) -> str:
         texts = list(map(self.rich, cells))
+        for at in ruled:
+            texts[at] = r"\divider"
         if any(widths):
             texts = [_call("cell", f"{ems}em", text) if ems else text for text, ems in zip(texts, widths, strict=True)]
         line = " & ".join(texts).lstrip()
@@ -182,9 +192,10 @@ class Writer:
 
     def table(self, table: doc.Table) -> Iterator[str]:
         for page, widths in table_pages(table):
-            lines = [self.row(page.head, widths), r"\midrule"] if page.head else []
-            lines += [self.row(cells, widths) for cells in page.rows]
-            lines += [r"\midrule", self.row(page.foot, widths)] if page.foot else []
+            row = partial(self.row, widths=widths, ruled=gutters(page))
+            lines = [row(page.head), r"\midrule"] if page.head else []
+            lines += map(row, page.rows)
+            lines += [r"\midrule", row(page.foot)] if page.foot else []
             before, after = _tabular(page.align)
             if page.caption:
                 yield _call("legend", self.rich(page.caption))

@@ -12,6 +12,7 @@
   if factor == 1 { body } else { scale(factor * 100%, reflow: true, box(width: size.width + 0.1pt, body)) }
 }
 #let fit(room, body) = context box(shrunk(body, room.to-absolute()))
+#let unbroken(room, body) = context if measure(body).width > room { body } else { box(body) }
 #let fill(body) = layout(region => shrunk(body, region.width))
 
 // The margin: marks, totals and ticks.
@@ -31,10 +32,10 @@
 })))
 
 // Paragraphs.
-#let para(keep, body) = block(spacing: 0.92em, width: 100%, sticky: keep, par(body))
+#let para(keep, whole, body) = block(spacing: 0.92em, width: 100%, sticky: keep, breakable: not whole, par(body))
 #let level() = v(-11pt - 0.73em)
 #let note(keep, body) = block(above: 0.73em, below: 1em, sticky: keep, par(leading: 0.46em, fine(body)))
-#let point(sign, body) = block(above: 9pt, below: 9pt, grid(
+#let point(keep, sign, body) = block(above: 9pt, below: 9pt, sticky: keep, grid(
   columns: (14pt, 1fr), column-gutter: 6pt, align(right, box(width: 40pt, sign)), body,
 ))
 #let centrepiece(keep, body, stacked: false, ..labels) = block(above: 11pt, below: 12pt, width: 100%, breakable: false, sticky: keep, {
@@ -42,6 +43,7 @@
   if labels.pos() != () { place(bottom + right, dx: gutter, tick-column(labels.pos(), between: if stacked { linebreak() })) }
 })
 #let legend(body) = block(above: 13pt, below: 0pt, width: 100%, sticky: true, align(center, fine(strong(body))) + v(-4pt))
+#let divider = box(width: 2pt, height: 0.68em, outset: (y: 0.3em, left: -1pt), stroke: (left: 0.4pt)) // between panels
 // A grid would set each cell several times. Here a row is a line of text, and only a column's samples are measured:
 // a cell is given with the number of the sample that is as wide as itself.
 #let tabular(room, shares, samples, ..sections) = context {
@@ -135,7 +137,7 @@
   })))
   body
 }
-#let subquestion(body) = block(above: 15pt, below: 10pt, width: 100%, inset: (left: 32pt), body)
+#let subquestion(keep, body) = block(above: 15pt, below: 10pt, width: 100%, sticky: keep, inset: (left: 32pt), body)
 #let memorandum = box(stroke: 0.9pt, inset: 4.5pt, strong("MEMORANDUM"))
 #let blank = box(width: 13em, outset: (bottom: 2pt), stroke: (bottom: 0.4pt))
 #let masthead(name, memo, subtitle, ..details) = block(width: 100% + gutter, below: 14pt, stroke: (bottom: 0.7pt), inset: (bottom: 9pt), {

@@ -8,17 +8,18 @@ from pathlib import Path
 from render import document as doc
 from render import layout
 from render.document import Block, Document, Math, Rich, Ticks
-from render.drawing import WIDTH, Drawing, figure_rows, graph_paper
+from render.drawing import WIDTH, Drawing, Words, figure_rows, graph_paper
 from render.layout import Ask
-from render.maths.shape import pieces, shape
+from render.maths.shape import Piece, cut, shape
 from render.maths.typst import quoted, to_typst
 from render.svg import picture
-from render.tables import Widths, all_rows, table_pages
+from render.tables import Widths, all_rows, gutters, table_pages
 
 _PAPERS = {"a4": ("a4", 495.3), "letter": ("us-letter", 512)}  # and the points between the margins
 _STYLES = {"strong": "strong", "emphasis": "emph", "code": 'text.with(font:"DejaVu Sans Mono",size:0.85em)'}
 _SIDES = {"l": "left", "c": "center", "r": "right", "start": "left", "middle": "center", "end": "right"}
 _EM, _GUTTER = 10.95, 62
+_SYMBOL = 2  # ems, too few to hold a sign between two operands
 _NUMBER, _ZEROS = re.compile(r'"[−0-9.,]+"'), str.maketrans("123456789", "0" * 9)  # all digits are equally wide
 
 
@@ -43,14 +44,31 @@ def _text(text: str) -> str:
     return "+box()+".join(map(quoted, layout.breakable(layout.tidy(text))))
 
 
+def _may_exceed(tex: str, room: float) -> bool:
+    return shape(tex).width * _EM * 1.2 > room
+
+
+def _formula(tex: str, display: bool) -> str:
+    return f"$display({to_typst(tex)})$" if display else f"${to_typst(tex)}$"
+
+
+def _piece(piece: Piece, room: float, display: bool) -> str:
+    """It stays whole if a line can hold it. If not, the line may break between its parts, or else it shrinks."""
+    if not _may_exceed(piece.tex, room):
+        return f"box({_formula(piece.tex, display)})"
+    if not piece.parts:
+        return _call("fit", f"{room:.0f}pt", _formula(piece.tex, display))
+    return _call("unbroken", f"{room:.0f}pt", "+".join(_piece(part, room, display) for part in piece.parts))
+
+
+@lru_cache(maxsize=8192)
 def _math(tex: str, room: float, display: bool = False) -> str:
-    """A long formula is several, between which the line may break, and each shrinks if it must."""
-    parts = pieces(tex) if shape(tex).width * _EM * 1.2 > room else [tex]
-    formulas = []
-    for part in parts:
-        formula = f"$display({to_typst(part)})$" if display else f"${to_typst(part)}$"
-        formulas.append(_call("fit", f"{room:.0f}pt", formula) if shape(part).width * _EM * 1.2 > room else formula)
-    return "+".join(f"box({formula})" for formula in formulas) if len(parts) > 1 else formulas[0]
+    """Typst would break a line after any sign, so a formula stands in a box, and a long one in several."""
+    width = shape(tex).width
+    if not _may_exceed(tex, room) and (display or width <= layout.LONG_FORMULA):
+        return _formula(tex, display) if display or width < _SYMBOL else f"box({_formula(tex, display)})"
+    whole = cut(tex)
+    return "+".join(_piece(part, room, display) for part in whole.parts or (whole,))
 
 
 def _ticks(ticks: Ticks) -> str | None:
@@ -66,11 +84,14 @@ def _ending(ticks: Ticks) -> str | None:
     return f"h(1fr)+{_ticks(ticks)}" if ticks else None
 
 
+def _words(words: Words) -> str:
+    x, y, text, size, anchor, upward, italic = words
+    shown = _call("emph", _string(text)) if italic else _string(text)
+    return _array(f"{x:.1f}", f"{y:.1f}", shown, f"{size:.1f}", _SIDES[anchor], upward)
+
+
 def _plot(drawing: Drawing) -> str:
-    words = (
-        _array(f"{x:.1f}", f"{y:.1f}", _string(text), f"{size:.1f}", _SIDES[anchor], upward)
-        for x, y, text, size, anchor, upward in drawing.words
-    )
+    words = map(_words, drawing.words)
     return _call("plot", drawing.width, drawing.height, quoted(picture(drawing._replace(words=[]))), *words)
 
 
@@ -94,7 +115,7 @@ class Writer:
     def inline(self, item: doc.Inline, room: float) -> str:
         match item:
             case str():
-                return _text(item)
+                return _text(layout.tied(item))
             case Math(tex):
                 return _math(tex, room)
             case doc.Styled(style, text):
@@ -105,12 +126,12 @@ class Writer:
 
     def rich(self, rich: Rich, room: float = 0) -> str:
         if len(rich) == 1 and isinstance(rich[0], str):
-            return _text(rich[0])
+            return _text(layout.tied(rich[0]))
         return "+".join(["[]", *(self.inline(item, room or self.room - 20) for item in layout.merged(rich))])
 
-    def blocks(self, blocks: tuple[Block, ...], indent: float = 0) -> str:
+    def blocks(self, blocks: tuple[Block, ...], indent: float = 0, of_question: bool = False) -> str:
         self.room -= indent
-        lines = [line for block, keep in layout.with_keeps(blocks) for line in self.block(block, keep)]
+        lines = [line for block, keep in layout.with_keeps(blocks, of_question) for line in self.block(block, keep)]
         self.room += indent
         return "{" + ";".join(map(self.named, filter(None, lines))) + "}" if any(lines) else "[]"
 
@@ -120,7 +141,7 @@ class Writer:
                 number, marks = (block.number, block.marks) if isinstance(block, Ask) else ("", None)
                 worth = None if marks is None else "linebreak()+" * bool(ticks) + f'margin("({marks})")'
                 parts = (number and _call("numbered", _string(number)), self.rich(text), _ending(ticks), worth)
-                yield _call("para", keep, "+".join(filter(None, parts)))
+                yield _call("para", keep, layout.is_short(block), "+".join(filter(None, parts)))
                 if isinstance(block, Ask) and block.level:
                     yield "level()"
             case doc.Chain():
@@ -128,11 +149,11 @@ class Writer:
             case doc.Note(text):
                 yield _call("note", keep, self.rich(text))
             case doc.Part():
-                yield _call("subquestion", self.blocks(layout.labelled(block), 32))
+                yield _call("subquestion", keep, self.blocks(layout.labelled(block), 32))
             case doc.Answer(blocks):
                 yield _call("answer", self.blocks(layout.unnested(blocks), 11)) if blocks else ""
             case doc.Question(title, marks, blocks):
-                yield _call("question", self.rich(title), marks, self.blocks(blocks))
+                yield _call("question", self.rich(title), marks, self.blocks(blocks, of_question=True))
             case doc.Heading(text, level):
                 self.headings_written += 1
                 target = f"[#metadata(none){self.label(self.headings_written)}]+"
@@ -143,13 +164,14 @@ class Writer:
                 yield _call("shown", keep, f"par({'+'.join(filter(None, (row, _ending(ticks))))})")
             case doc.Bullets(items, numbered):
                 for count, item in enumerate(items, 1):
-                    yield _call("point", f'"{count}."' if numbered else '"•"', self.rich(item))
+                    yield _call("point", keep, f'"{count}."' if numbered else '"•"', self.rich(item))
             case doc.Table():
                 yield from self.table(block, keep)
             case doc.Listing():
-                for page in layout.listing_pages(block):
+                pages = layout.listing_pages(block)
+                for page in pages:
                     rows = (quoted(row.replace(" ", "\xa0")) for row in page)
-                    yield _call("centrepiece", False, _call("fill", _call("listing", *rows)))
+                    yield _call("centrepiece", keep and page is pages[-1], _call("fill", _call("listing", *rows)))
             case doc.Figure(_, _, ticks):
                 strips = figure_rows(block, self.document.decimal_mark)
                 for strip in strips:
@@ -195,9 +217,13 @@ class Writer:
 
     def tabular(self, table: doc.Table, widths: Widths) -> str:
         samples: list[dict[str, int]] = [{} for _ in widths]
+        ruled = gutters(table)
 
         def row(cells: tuple[Rich, ...]) -> str:
-            pairs = zip(map(self.cell, cells, widths), samples, strict=True)
+            texts = list(map(self.cell, cells, widths))
+            for at in ruled:
+                texts[at] = "divider", "divider"
+            pairs = zip(texts, samples, strict=True)
             return _array(*(f"({seen.setdefault(sample, len(seen))},{text})" for (sample, text), seen in pairs))
 
         sections = ([table.head] * bool(table.head), table.rows, [table.foot] * bool(table.foot))
