@@ -29,6 +29,13 @@ def slopes_in(sides: Sequence[Term]) -> list[Op]:
     return [slope for slope in found if isinstance(slope, Op) and _is_criterion(*slope.args)]
 
 
+def is_of_another_fit(slope: Op, ground: Ground) -> bool:
+    """Whether the course's estimates fail to make it zero, as for a ridge or weighted criterion."""
+    if "sigma" in _variables(slope):
+        return False
+    return ask(Eq(rewritten(slope, fitted), 0), Ground(model=ground.model)).verdict.counterexample is not None
+
+
 def _variables(*terms: Term) -> set[str]:
     derivatives = (part for node in terms for part in subterms(node) if isinstance(part, Op) and part.op == "partial")
     return names_in(*(derivative.args[1] for derivative in derivatives))
@@ -91,6 +98,26 @@ def as_criterion(outcome: Outcome, chain: Sequence[Term], ground: Ground) -> Out
     return replace(free, link=link)
 
 
+def _tells_apart(link: Op) -> bool:
+    names = names_in(link)
+    return any(estimate in names and parameter.name in names for estimate, parameter in PARAMETER_OF.items())
+
+
+def _proves_as_written(link: Op, ground: Ground) -> bool:
+    """With the parameters as the unknowns, and the estimates by their formulas."""
+    return question(link, replace(ground, assumed=()), ground.stationary).is_proved()
+
+
+def as_own_fit(link: Op, ground: Ground) -> Outcome | None:
+    """The estimates of the student's own criterion are known only by its equations."""
+    if not ground.is_own_fit or names_in(*letters(link)).isdisjoint(PARAMETER_OF):
+        return None
+    if has_op(link, *MOMENTS) or "eps" in names_in(link):
+        note = "Your criterion is not the usual one. Give its estimator a letter of its own with “let”, and use that."
+        return Outcome(link, UNDECIDED, question(link, ground), note=note)
+    return solving(link, ground)
+
+
 def as_solved(outcome: Outcome, ground: Ground) -> Outcome | None:
     """An equation that is no identity may follow from the derivatives so far."""
     link, names = outcome.link, names_in(outcome.link)
@@ -102,4 +129,8 @@ def as_solved(outcome: Outcome, ground: Ground) -> Outcome | None:
     ):
         return None
     solved = solving(link, ground)
+    if solved.verdict.status == "proved" and _tells_apart(link) and not _proves_as_written(link, ground):
+        return replace(
+            solved, verdict=UNDECIDED, note="This mixes estimates with parameters. Keep to one or the other."
+        )
     return solved if solved.verdict.status == "proved" or names.intersection(PARAMETERS) else None

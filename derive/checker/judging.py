@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derive.checker.criterion import as_criterion, as_solved, judge_derivative
+from derive.checker.criterion import as_criterion, as_own_fit, as_solved, judge_derivative
 from derive.checker.laws import judge_law
 from derive.checker.premises import UNSURE_OF_INTERCEPT, doubt
 from derive.checker.questions import PROVED, UNDECIDED, ZERO, Ground, Outcome, ask, question
@@ -43,6 +43,8 @@ def _judged(link: Op, chain: Sequence[Term], ground: Ground) -> Outcome:
         return Outcome(link, UNDECIDED, question(link, ground)) if has_op(counted, "rank") else ask(counted, ground)
     if any(has_op(side, "partial") for side in chain):
         return judge_derivative(link, chain, ground)
+    if own := as_own_fit(link, ground):
+        return own
     outcome = ask(link, ground)
     if outcome.verdict.status == "proved" or outcome.verdict.misfit:
         return outcome
@@ -84,7 +86,8 @@ def _is_condition(link: Op, outcome: Outcome, ground: Ground) -> bool:
     left, right = link.args[0], link.args[-1]
     is_size = left == n and link.op in (">", ">=") and names_in(right) <= {"p", "k", OWN + "p", OWN + "k"}
     is_size = is_size and all(it.value < 5 for it in subterms(right) if isinstance(it, Num))
-    return not (ground.each or ground.wording.concludes) and (is_size or link in outcome.question.model.conditions)
+    is_open = not (ground.each or ground.wording.concludes or names_in(link) & names_in(*ground.assumed))
+    return is_open and (is_size or link in outcome.question.model.conditions)
 
 
 def _holds_for_one_predictor(outcome: Outcome, ground: Ground) -> bool:

@@ -11,18 +11,19 @@ from derive.checker.goals import for_goal
 from derive.checker.judging import judge
 from derive.checker.passages import Passage
 from derive.checker.premises import WITHOUT_INTERCEPT, states_model
-from derive.checker.questions import Ground
+from derive.checker.questions import ZERO, Ground
 from derive.checker.report import Formula, Line, formula, sentence
 from derive.checker.slips import slip_in_words
 from derive.checker.state import REMEMBERED, Shown, State, differentiating, has_free_letters, is_supposed, supposing
 from derive.checker.variants import ORIGIN, names_in
-from derive.checker.words import lasting, states_hypothesis, told, unread, wording_of
+from derive.checker.words import is_claim_in_words, lasting, states_hypothesis, told, unread, wording_of
 from derive.notation import Notation
 from derive.one_predictor import ONE_PREDICTOR
 from derive.printing import LATEX, UNICODE
 from derive.proof import Prose, say
 from derive.reader import Reading, Statement, Unreadable, read
 from derive.structure import letters
+from derive.term import is_op
 
 SECONDS = 1.3  # of processor time for one line, after which it is undecided
 _UNUSUAL = "This is not so in the usual model. If you mean to change the model, begin it with “assume”."
@@ -94,6 +95,8 @@ def _taking(statement: Statement, number: int, state: State) -> tuple[Finding, S
         ground = replace(ground, is_altered=ground.is_altered or finding.verdict == "undecided")
     if finding.basis == "premise" and not is_supposed(statement) and reading.relations[0] in ("<", ">", ">="):
         ground = supposing(statement, ground)  # a condition such as SSE > 0
+    if finding.verdict == "undecided" and is_op(reading.sides[0], "partial") and reading.sides[-1] == ZERO:
+        ground = replace(ground, is_partial=True)  # the lines below may solve it
     if finding.basis == "definition":
         ground = replace(ground, declared=ground.declared | names_in(*letters(reading.sides[0])))
     if finding.basis and finding.outcome and finding.outcome.question.model is ONE_PREDICTOR:
@@ -157,7 +160,9 @@ def _settled(passage: Passage, findings: Sequence[Finding], before: Ground, afte
     if any(it.statement.role == "denial" for it in findings):
         return unread(passage.text, after)
     if findings and findings[0].verdict != "proved" and re.match(r"(?i)\W*(?:let|define)\b", passage.text):
-        return replace(after, renamed=after.renamed | names_in(findings[0].statement.readings[0].sides[0]))
+        named = findings[0].statement.readings[0].sides[0]
+        is_misread = is_op(named, "T")  # the prime of a new letter
+        return replace(after, renamed=after.renamed | names_in(named), is_partial=after.is_partial or is_misread)
     return after
 
 
@@ -205,6 +210,10 @@ def judge_passage(passage: Passage, state: State) -> tuple[Line | None, tuple[Sh
     except Unreadable as error:
         line, state = _unreadable(passage, error, state)
         return line, (), replace(state, ground=unread(passage.text, state.ground))
+    if all(it.role in ("condition", "case") and is_supposed(it) for it in statements) and is_claim_in_words(
+        passage.text
+    ):
+        statements, setting = (), state.setting
     with budget.allowance(SECONDS):
         judged, chains, state = _either_way(passage, statements, replace(state, setting=setting))
     return _with_slip_in_words(_with_model(judged, passage, before, state.ground), passage), chains, state

@@ -74,6 +74,8 @@ def doubt(outcome: Outcome, ground: Ground) -> Prose:
         return "Only the errors are identically distributed: responses differ in mean, and residuals in variance."
     if is_of_chance and any(map(is_of_sample, ground.assumed)):
         return "A premise is about the sample that was drawn, but this line is about all samples."
+    if is_refuted and wording.unbiased and not ground.assumed and any(map(is_free, letters(link))):
+        return "This may need the unbiasedness that you state in words. Write its conditions after “assume”."
     if is_refuted and wording.special_case:
         return (
             "This is not true in general, but the words may mean a special case. Write that as a formula, after “if”."

@@ -30,6 +30,7 @@ class Wording(NamedTuple):
     other_fit: bool = False  # ridge, weighted, x on y
     several: bool = False  # predictors
     special_case: bool = False  # "for a perfect fit", so that a counterexample may be beside the point
+    unbiased: bool = False  # said of the student's own estimator, which restricts its weights
     every_pair: bool = False  # "for all i and j", so i = j too
     every_row: bool = False
     arbitrary: bool = False  # "for any weights", and not those of the fit
@@ -59,6 +60,7 @@ class Ground:
     wording: Wording = SILENT  # of this chain, with that
     is_altered: bool = False  # a premise has changed the model's assumptions, or may have
     is_partial: bool = False  # a premise or a definition was not understood
+    is_own_fit: bool = False  # the criterion is not that of least squares, so the estimates are not the course's
     may_lack_intercept: bool = False  # the words leave it open
 
 

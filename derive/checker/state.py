@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from derive.checker.criterion import slopes_in
+from derive.checker.criterion import is_of_another_fit, slopes_in
 from derive.checker.laws import judge_law
-from derive.checker.premises import bears_on_model
+from derive.checker.premises import bears_on_model, states_model
 from derive.checker.questions import ZERO, Ground, Wording, question
 from derive.checker.variants import ORIGIN, freed, has_op, names_in, rewritten_relation
 from derive.formulas import matrix, multiple, simple
@@ -92,7 +92,10 @@ def _supposing(link: Op, is_of_every_row: bool, ground: Ground) -> Ground:
     if bears_on_model(link):
         if _is_through_origin(link.args, [], ground):
             return replace(ground, model=ORIGIN)
-        return replace(ground, is_altered=True, is_partial=ground.is_partial or not has_op(link, *MOMENTS, "~"))
+        is_of_errors = states_model(link) and has_op(link, *MOMENTS, "~")  # any other may also say what the data are
+        return replace(ground, is_altered=True, is_partial=ground.is_partial or not is_of_errors)
+    if "ρ" in names:
+        return replace(ground, is_partial=True)  # x is fixed here, so nothing ties ρ to the slope
     is_point = link.op == "=" and link.args[0] == x  # x = x̄ is one point: on every row it would leave no line to fit
     if _is_contradicted(link, ground):  # the later premise takes over
         ground = replace(ground, assumed=tuple(it for it in ground.assumed if not names_in(it) & names_in(link)))
@@ -133,6 +136,7 @@ def differentiating(statement: Statement, ground: Ground) -> Ground:
     sides = statement.readings[0].sides
     slopes = slopes_in(sides)
     ground = replace(ground, model=ORIGIN) if _is_through_origin(sides, slopes, ground) else ground
+    ground = replace(ground, is_own_fit=True) if any(is_of_another_fit(slope, ground) for slope in slopes) else ground
     is_set = statement.role in ("premise", "case") and not any(has_op(side, *MOMENTS) for side in sides)
     if is_set and _is_normal_equation(sides) and not slopes and not ground.stationary:
         straight = [Partial(simple.Q, beta0), Partial(simple.Q, beta1)]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from derive.checker.questions import SILENT, Ground, Wording
+from derive.checker.questions import Ground, Wording
 from derive.checker.variants import ORIGIN
 from derive.reader import MAX_LENGTH, is_free
 from derive.structure import letters
@@ -26,7 +26,7 @@ _AFRESH = _words(
 )
 
 _OTHER_ERRORS = _words(
-    r"(?:assum\w+|suppos\w+|if|when|under|with|for|let|are)\b[^.]*\b(?:heteros[ck]edastic\w*|non-?normal\w*|skewed"
+    r"(?:assum\w+|suppos\w+|if|when|under|with|for|let|errors)\b[^.]*\b(?:heteros[ck]edastic\w*|non-?normal\w*|skewed"
     r"|(?<!not )(?:auto)?correlated|(?:unequal|non-?constant|different) variances?|variance[^.,=]*x_?\{?i|uniform\w*"
     r"|x (?:is|are) random|(?:not|n't) (?:independent|uncorrelated|constant|normal\w*)|dependent(?! variable))"
     r"|without normal\w*|AR ?\(1\)|omitted|measure\w* (?:with )?error|true (?:model|relation\w*) is"
@@ -61,6 +61,7 @@ _BY_HAND = re.compile(r"(?i)\W*(?:we|you|i|one) (?!assum|suppos|drop|omit|ha[dv]
 
 _EVERY_PAIR = re.compile(
     r"(?:all|every|any|each|∀)[\s}$\\,]*(?:(?:pairs? )?\(?i\W{0,9}(?:and\W{0,9})?(?:(?:all|every|any) )?)?j\b"
+    r"|\bi *, *j *= *1"
 )
 _APART = re.compile(r"≠|[!/]=|<|\\ne|\\not|distinct|differ")
 _EVERY_ROW = re.compile(r"(?:all|every|any|each|∀)[\s}$\\,]*i\b")
@@ -87,6 +88,7 @@ def wording_of(text: str) -> Wording:
         other_fit=bool(_OTHER_FIT.search(text)),
         several=bool(_SEVERAL.search(text)),
         special_case=is_strange or bool(_SPECIAL_CASE.search(text)),
+        unbiased=bool(re.search(r"(?i)\b(?:let|suppose|assume|consider|any|other)\b.*\bunbiased", text)),
         every_pair=bool(_EVERY_PAIR.search(text)) and not _APART.search(text),
         every_row=bool(_EVERY_ROW.search(text)),
         arbitrary=bool(_ARBITRARY.search(text)),
@@ -99,12 +101,13 @@ def lasting(wording: Wording, text: str) -> Wording:
     """What of it holds for the lines below: that of a supposition, or of a line that has no formula to bear on."""
     is_supposed = re.search(r"(?i)\b(?:assum|suppos|consider)(?:e|ing)?\b|[:,]\W*$", text)
     if not is_supposed and re.search(r"[=<>≤≥≠~∼]|\\(?:[lgn]eq?|sim)\b", text):
-        return SILENT
+        return Wording(unbiased=wording.unbiased)
     is_aside = not is_supposed and _has_strange_condition(text)  # "This is a minimum if the Hessian is positive."
     return Wording(
         other_errors=wording.other_errors and (not is_aside or bool(_OTHER_ERRORS.search(text))),
         other_fit=wording.other_fit,
         several=wording.several,
+        unbiased=wording.unbiased,
         special_case=wording.special_case and bool(is_supposed),
     )
 
@@ -143,4 +146,12 @@ def unread(text: str, ground: Ground) -> Ground:
 
 def states_hypothesis(text: str) -> bool:
     """A line such as "H0: β1 = 0" says what is tested, and does not assume it."""
-    return bool(re.search(r"H_?\{?[0o₀]\}?\W{0,3}:", text)) and not re.search(r"(?i)\b(?:under|if|assum|suppos)", text)
+    is_stated = re.search(r"(?:H_?\{?[0o₀]\}?|[Nn]ull hypothesis)(?:\W{0,3}:| is\b)", text)
+    return bool(is_stated) and not re.search(r"(?i)\b(?:under|if|assum|suppos)", text)
+
+
+def is_claim_in_words(text: str) -> bool:
+    """Whether a condition on this line belongs to a sentence, as in "The interval is narrowest at x0 = x̄"."""
+    if states_hypothesis(text) or re.search(r"(?i)\b(?:set|put|substitut|plug)|[:,]\W*$", text):
+        return False
+    return len(re.findall(r"(?<![\\\w{])(?!beta|sigma|[xy]bar|when|under|text)[A-Za-z]{4,}\b", text)) >= 2

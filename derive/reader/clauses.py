@@ -31,7 +31,10 @@ _LAST_WORDS: dict[Role, str] = {  # only just before it
 _LEADS_IN = "and|have|has|is|are|that|now|also|next|first|second|again|similarly|know|see|find|to|zero|equations?|sides"
 _LEADS_IN += r"|slope|intercept|estimat\w+|residuals?|values?|matrix|line|consider|\w+(ing|ly)|expand|simplify|solve"
 _LEADS_IN += "|rearrange|differentiate|minimi[sz]e|definition|result|identity|fact|model|rule|formula|weights|terms?"
-_TRAILS = "and|which|after|is|are|this|the|we|qed|it|to|in|i|done|proved|does|cannot|\\w+ing"
+_LEADS_IN += "|think|believe|guess|claim|show|shows|prove|partition|decomposition|shortcut|statistic|criterion|relation"
+_LEADS_IN += "|expression|property|likelihood|constraints?|conditions?|answer|here|course|solution|still|just|follows"
+_TRAILS = "and|which|after|is|are|this|the|we|qed|it|to|in|i|done|proved|does|cannot|\\w+ing|be|denotes?|always|unless"
+_TRAILS += "|against|versus|independently|holds?|has|have|follows|shows|says|here|too|again|only|whatever|because"
 _DENIES = re.compile(  # anywhere on the line
     r"(?i)\b(?:false|untrue|incorrect|wrong|mistake|misconception|unless|except|no reason|is it"
     r"|for (?:some|one|a single)|at least one"

@@ -3,10 +3,12 @@
 import re
 
 from derive.reader.characters import BAR, BOLD, FRAC, HAT, LETTER, MARKS, TILDE
+from derive.reader.hypotheses import as_conditions
 from derive.reader.typed import Pieces, Rule, Typed, Unreadable
 
 FUNCTIONS = "Var|var|VAR|Cov|cov|COV|Corr?|corr?|transpose|[Tt]race|[Tt]r|det|inv|solve|rank|abs|ln|log|exp|[Mm]ean|avg"
 FUNCTIONS += "|se|SE|sd|SD|[Bb]ias|sgn"
+ACRONYMS = "PRESS|VIF|DFFITS|DFBETAS?|AIC|BIC|MSPE|SSPE|SSLF|MSLF"
 SOURCES = "(?i:res(?:id(?:uals?)?)?|reg(?:r|ression)?|err(?:or)?|tot(?:al)?|model|xy|yx|xx|yy|to|[xyert])"
 
 _SPELT = {"beta": "β", "sigma": "σ", "varepsilon": "ε", "epsilon": "ε", "eps": "ε", "alpha": "α", "rho": "ρ"}
@@ -19,6 +21,7 @@ _ACCENT = "[Hh]at|[Bb]ar|tilde"
 
 # A run of letters is mathematics if nothing is left when these are taken out of it.
 _PARTS = re.compile(
+    rf"(?:{ACRONYMS})[ij]?|"
     rf"(?:{_SPELLING})[oij]?|(?:SS|MS|ss|ms){SOURCES}|[Ss](?:xy|yx|xx|yy)|[TRE]SS|[tre]ss|[LR]HS|(?:{FUNCTIONS})(?![a-z])"
     rf"|[ebu]?(?:{_ACCENT})[ij]?|[xyehcdkwuvzabXY](?:ii|ij|jj|i|j)|(?<=[xyXHMtr])e$|(?<=X)t(?=[XyYe])|^a(?=[xyb])"
     r"|(?<!.)d(?=[A-Zlb]|sig|ln|log)|bo|r?s[xy]|[nxybckwpA-DE-FH-JL-NP-TVXY]"
@@ -98,6 +101,7 @@ _SIGNS: tuple[Rule, ...] = (
     (r"\^\*|\^\{\*\}|(?<=[Ft])\*(?=\s*=)|(?<=b)\*(?=\s*[=)\]])|(?<=b1)\*(?=\s*[=)\]])", TILDE),
     (r"\bsign(?=\s*(?:\\left)?\()", "sgn"),
     (r"(?i)(?:(?<=suppose)|(?<=assume)),[a-z ]*,(?= that)|,? (?:for|towards) (?:a )?contradiction,?", " "),
+    (r"\bi *, *j(?= *= *1)", "i"),
     (r"((?:all|every|any|each) +i) *(?:,|and) *(?:(?:all|every|any) )?j\b(?! *[≠<])", (1,)),
     (r"\bse_(b[01])\b", ("se(", 1, ")")),
     (r"\bt_b1\b", "t"),
@@ -184,35 +188,8 @@ _MARKED: tuple[Rule, ...] = (
 )
 
 
-_H0, _H1 = r"H_?\{?[0o]\}?", r"H_?\{?[1a]\}?"
-_STATED_NULL = re.compile(
-    rf"(?i)\b{_H0}\s*[:(]\s*([^=,;]{{1,20}}=[^=,;)]{{1,12}}?)\s*(?:[,;)\t↵]|\.(?!\d)|\b[a-z]{{2}}|{_H1}|$)"
-)
-
-
-def stated_null(typed: Typed) -> str | None:
-    found = _STATED_NULL.search(typed.text)
-    return found[1] if found else None
-
-
-def _hypotheses(null: str) -> tuple[Rule, ...]:
-    """The null hypothesis is the one that was last stated."""
-    in_words = rf"(?:the )?null(?: hypothesis)?|{_H0}"
-    return (
-        (
-            rf"(?i)\b(?:under (?:the )?null(?: hypothesis)?|(?:if|when|assuming) (?:{in_words}) (?:is true|holds))",
-            "under H0",
-        ),
-        (rf"(?i)\bunder {_H0}\s*(?:\(([^()=]*=[^()]*)\)|,(?=\s*\\?(?:beta|β)))", (" under ", 1, " ")),
-        (rf"(?i)\bunder {_H0}+(?!\s*:\s*\\?(?:beta|β|rho|ρ))\s*:?", f" if {null}, "),
-        (rf"(?i)\b(?:under |if )?{_H0}\s*:", " under "),
-        (rf"(?i)(?:\b(?:vs\.?|versus|against) +)?(?<!under )\b{_H1}\s*:[^=≠<>(!]{{1,20}}(?:[≠<>]|!=)\s*[^\s,;]+", " "),
-        (rf"(?i)\bunder {_H1}\s*:?", f" if {null.replace('=', '≠')}, "),
-    )
-
-
 def spelt(typed: Typed, null: str) -> Typed:
-    typed = typed.rewritten(*_hypotheses(null), *_SIGNS, *_MARKED)
+    typed = typed.rewritten(*as_conditions(null), *_SIGNS, *_MARKED)
     if (place := typed.text.find("‹?›")) >= 0:
         raise Unreadable(typed.places[place], "a sum over all the observations, from 1 to n")
     if dots := re.search(r"[-+]\s*\.\.\.\s*[-+]", typed.text):

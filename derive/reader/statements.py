@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice, pairwise
 
+from derive.formulas.simple import n, x, xbar, ybar
 from derive.notation import DEFAULT, Notation
 from derive.printing import latex, plain, unicode
 from derive.reader.characters import LENT, canonical
 from derive.reader.choices import Choices, every
 from derive.reader.clauses import Clause, Role, Tokens, clauses_of
 from derive.reader.grammar import Branch, depths, parse
+from derive.reader.hypotheses import stated_null
 from derive.reader.lexicon import ESTIMATE_OF, OWN, is_free, spelling, split, tex_of
 from derive.reader.products import free_indices
 from derive.reader.shapes import sized
-from derive.reader.spellings import stated_null
 from derive.reader.terms import Builder
 from derive.reader.tokens import NULL, Letter, Token, tokens_of
 from derive.reader.typed import Typed, Unreadable
@@ -174,7 +176,7 @@ def _size(node: Term) -> int:
 def _defined(letter: Letter, is_squared: bool, formula: Term, place: int) -> Quantity:
     key, row = split(letter)
     running = sorted(free_indices(formula))
-    if len(running) > 1 or (row is not None and running and running != [row]):
+    if len(running) > 1 or (running and running != [row or "i"]):
         raise Unreadable(place, "a definition with the same index on both sides")
     if _size(formula) > MAX_TOKENS:
         raise Unreadable(place, f"a definition of at most {MAX_TOKENS} symbols, with those of your own that it uses")
@@ -188,7 +190,7 @@ def _defined(letter: Letter, is_squared: bool, formula: Term, place: int) -> Qua
 
 def _is_defining(clause: Clause, name: Letter, vocabulary: Vocabulary, implicit: bool) -> bool:
     """By saying so, by being a label, or by having a new letter on the left."""
-    if clause.role in ("reason", "denial") or name.stem in "ij":
+    if clause.role in ("reason", "denial") or name.stem in "ij" or (name.stem == "ρ" and clause.role == "condition"):
         return False
     if clause.role == "definition" or any(token.text == "≔" for token in clause.tokens):
         return True
@@ -229,8 +231,17 @@ def _statement(clause: Clause, setting: Setting, implicit: bool) -> tuple[Statem
     found, doubts = _readings(trees, vocabulary)
     is_of_moment = clause.tokens[0].text in ("E", "V", "Var", "Cov") and not clause.may_be_condition
     role: Role = clause.role if clause.role != "definition" else "premise" if is_of_moment else "claim"
+    role = "assumption" if clause.role == "definition" and _is_choice(found[0]) else role
     setting = _remembering(setting, found[0]) if role in ("premise", "assumption", "case") else setting
     return Statement(role, tuple(Reading(sides, signs) for sides in found), continues, doubts), setting
+
+
+def _is_choice(sides: tuple[Term, ...]) -> bool:
+    """Whether "let" picks a case, as x0 = x̄ and β1 = 0 do, and so recalls no formula."""
+    left, right = sides[0], sides[-1]
+    return (left == x.at(0) and not free_indices(right)) or (
+        left in (xbar, ybar, n, *ESTIMATE_OF) and not letters(right)
+    )
 
 
 def _definition(
@@ -273,7 +284,7 @@ def read(line: str, setting: Setting = Setting(), implicit: bool = True) -> tupl
     if len(line) > MAX_LENGTH:
         raise Unreadable(MAX_LENGTH, f"a line of at most {MAX_LENGTH} characters")
     tokens = tuple(tokens_of(line, setting.notation.decimal_mark, setting.names, setting.null))
-    if "H" in line and (null := stated_null(canonical(Typed.of(line)))):
+    if re.search("H|[Nn]ull", line) and (null := stated_null(canonical(Typed.of(line)))):
         setting = replace(setting, null=null)
     if len(tokens) > MAX_TOKENS:
         raise Unreadable(tokens[MAX_TOKENS].place, f"a line of at most {MAX_TOKENS} symbols")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -9,7 +10,7 @@ from functools import cached_property, partial
 
 from derive.formulas.matrix import ones
 from derive.formulas.simple import n, sigma
-from derive.reader.characters import BOLD
+from derive.reader.characters import BAR, BOLD
 from derive.reader.choices import Choices
 from derive.reader.derivatives import DIFFERENTIAL, differentiated, is_derivative, spliced
 from derive.reader.functions import called, function_name, listed
@@ -37,6 +38,15 @@ def _is_signed_group(tree: Tree) -> bool:
         case Branch("group", (Token("LBRACE"), inside, *_)):
             return first_token(inside).kind == "SIGN"
     return False
+
+
+def _followed(token: Token) -> Letter:
+    """y_n or ε_{i-1} would pass for a constant that has nothing to do with the data."""
+    letter = token.letter
+    odd_row = r"n|n-\d|[ij][-+]\d" + r"|\d\d" * (letter.stem != "h")
+    if letter.stem in tuple("xXyYeεh") and BAR not in letter.accents and re.fullmatch(odd_row, letter.subscript):
+        raise Unreadable(token.place, "a row that I can follow: i, j, one digit, or 0 for a new point")
+    return letter
 
 
 def _number(token: Token) -> Term:
@@ -88,7 +98,7 @@ class Builder:
             case Token("PARTIAL"):
                 return DIFFERENTIAL
             case Token():
-                return self.vocabulary.meaning(tree.letter, self.choose, self.in_sum)
+                return self.vocabulary.meaning(_followed(tree), self.choose, self.in_sum)
             case Branch("sum"):
                 return self.sum(tree)
             case Branch("product"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from derive.reader.characters import BAR, BOLD, FRAC, HAT, LENT, LETTER, MARKS, ROW, TILDE, canonical
-from derive.reader.spellings import FUNCTIONS, SOURCES, spelt
+from derive.reader.spellings import ACRONYMS, FUNCTIONS, SOURCES, spelt
 from derive.reader.typed import Typed, Unreadable
 
 NULL = "β1 = 0"
@@ -40,7 +40,7 @@ _KINDS = {
     "COMMAND": r"«[^»]*»",
     "NUMBER": rf"(?:1{BOLD}|1(?=1'|1{BOLD})|1(?=_)|0{BOLD})(?:_\{{?[np]\}}?)?|\d+(?:\.\d+)?|(?<![.\w)])\.\d+",
     "PREFIX": rf"[Σ∏](?:‹[^›]*›)?|[√ⓉⓍⒻ]|(?:{FUNCTIONS}|V(?={HAT}?\s*[(\[{{⦃])|E(?!SS|_)|N(?=\s*[(\[]))[{HAT}{BOLD}]?",
-    "LETTER": rf"[TRE]SS|[tre]ss|[LR]HS|(?:SS|MS|ss|ms)(?=_|{SOURCES})|{LETTER}",
+    "LETTER": rf"{ACRONYMS}|[TRE]SS|[tre]ss|[LR]HS|(?:SS|MS|ss|ms)(?=_|{SOURCES})|{LETTER}",
     "RELATION": "[=≠<>≤≥∼≔]",
     "SIGN": "[-+]",
     "JOINT": r"[*/]|(?<=[\w)])\.(?=[A-Za-zα-ωΣ(√])|(?<= )\.(?= \S)",
@@ -63,13 +63,16 @@ _KINDS = {
 _TOKEN = re.compile(r"(\s*)(?:" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()) + ")")
 _ACCENTS = re.compile(f"[{MARKS}]*")
 _WRITTEN = r"_\s*\{((?:[^{}]|\{[^{}]*\})*)\}|_(\([ij]\))|_\(([^()]*)\)|\[([ij0](?:, ?[ij])?)\]"
+_ROW = r"ii|ij|jj|[ij](?:\(i\))?|\(i\)"
 _BARE = {  # what may follow a stem as its subscript, with no underscore
     ("SS", "MS", "ss", "ms"): rf"{SOURCES}(?![{MARKS}])(?:(?<=E)\(i\))?",
     ("S", "s"): rf"(?:[xy]{{1,2}}|[XY]{{2}})(?![{MARKS}_i])|\(i\)",
     ("β", "b", "B"): r"\d|[oij]|\(i\)",
     ("I", "J"): "[np](?![a-z])",
     ("C",): r"p|jj|\d\d",
-    tuple("xyeεhcdkwuvzaXYrtDH"): r"ii|ij|jj|[ij](?:\(i\))?|\d(?!\d)|\(i\)",
+    tuple(ACRONYMS.replace("?", "").split("|")): "[ij]",
+    tuple("cdkwuvzaXYrtD"): rf"{_ROW}|\d(?!\d)",
+    tuple("xyeεhH"): rf"{_ROW}|\d\d?(?!\d)",
 }
 _SUBSCRIPTS = {
     stem: re.compile(rf"{_WRITTEN}|_?({bare})|_\s*(new|(?i:mle?|ols|ls)|\w)")
@@ -116,7 +119,7 @@ def _differentials(tokens: list[Token]) -> list[Token]:
     plain = (Letter("d"), Letter("δ"))
     bare = [token for token in tokens if token.kind != "LPAR"]
     divides = any(
-        token.letter in plain and before.text in "/{" and after.letter.stem in tuple("βbBaασ")
+        token.letter in plain and before.text in "/{" and after.letter.stem in tuple("βbBaασx")
         for before, token, after in zip(bare, bare[1:], bare[2:], strict=False)
     )
     return [replace(token, kind="PARTIAL") if divides and token.letter in plain else token for token in tokens]

@@ -1,5 +1,6 @@
 """What a letter means where it stands."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -105,14 +106,22 @@ class Vocabulary(Context):
             case Letter("C", "", "00" | "01" | "10" | "11" as cell) if self.is_straight and not self.has("C22 b2"):
                 diagonal = {"00": 1 / n + xbar**2 / SSx, "11": 1 / SSx}
                 return define("C" + cell, f"C_{{{cell}}}", diagonal.get(cell, -xbar / SSx))
+            case Letter("PRESS", "", ""):
+                return define("PRESS", r"\mathit{PRESS}", Sum((self.named("e") / (1 - self.named("h"))) ** 2))
             case Letter("u", "", "i" | "j" as row) if self.has("β0 β1"):
                 return simple.eps.at(row)
-            case Letter("h" | "H", "", "ij" | "ji"):
-                general = matrix.row.T * multiple.C * matrix.row.at("j")
-                return general if self.is_general else 1 / n + (x - xbar) * (x.at("j") - xbar) / SSx
+            case Letter("h" | "H", "", cell) if re.fullmatch(r"ij|ji|[1-9][1-9]", cell):
+                return self.hat_entry(*(int(row) if row.isdigit() else row for row in sorted(cell)))
         if spelling(letter) in ("MSt", "MSto", "MStot"):
             return self.named("SST") / (n - 1)
         return pi if letter == Letter("π") else None
+
+    def hat_entry(self, one: Index, other: Index) -> Term:
+        if one == other:
+            return self.named("h").at(one)
+        if self.is_general:
+            return matrix.row.at(one).T * multiple.C * matrix.row.at(other)
+        return 1 / n + (x.at(one) - xbar) * (x.at(other) - xbar) / SSx
 
     def in_doubt(self, letter: Letter, choose: Choices) -> Term | None:
         """The spellings whose meaning differs from book to book."""

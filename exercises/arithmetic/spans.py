@@ -84,7 +84,7 @@ def jotted(span: Span, rounding: Rounding) -> Span:
         return EVERYTHING
     size = max(-low, high)
     scale = 10.0 ** (rounding.decimals if size >= 1 else _places(size, rounding))
-    if low == high and abs(low * scale - round(low * scale)) < _SLACK:
+    if (high - low) * scale < _SLACK and abs(low * scale - round(low * scale)) < _SLACK:  # nothing to round
         return span
     return Span(low - _HALF / scale, high + _HALF / scale)
 

@@ -10,6 +10,15 @@ def checked(text, **options):
 
 
 REFUTED = [
+    "The interval is narrowest at x0 = xbar. / yhat0 = ybar",
+    "Cov(b0, b1) = xbar sigma^2/SSx, so they are correlated",
+    "I think V(b1) = sigma^2/(n SSx)",
+    "h_12 = 2 h_11",
+    "let Q = sum(y - b0 - b1 x)^2 + b1^2 / dQ/db0 = 0 / dQ/db1 = 0 / b1 = SSxy/SSx",
+    "The null hypothesis is beta1 = 1 / under H0, E(b1) = 0",
+    "Cov(y_i, y_j) = 0 for i, j = 1, ..., n",
+    "let xbar = sum x",
+    "H0: b1 = 0",
     "Under H0, b1 = 0",
     "Under H0, b0 = ybar",
     "assume beta1 = 0 / b1 = 0",
@@ -45,6 +54,19 @@ REFUTED = [
     "Cov(e_i,e_j) = -sigma^2 h_ij for all i and all j",
 ]
 PROVED = [
+    "The errors eps_1, ..., eps_n are normal, and we may assume V(b1) = sigma^2/SSx / V(ybar) = sigma^2/n",
+    "PRESS = sum (e_i/(1 - h_ii))^2",
+    "Let Q = sum (y - b0 - b1 x)^2 be the sum of squared distances.",
+    "If xbar = 0: / b0 = ybar",
+    "Cov(e_1, e_2) = -sigma^2 h_12",
+    "V(e_2) = sigma^2 (1 - h_22)",
+    "let Q = sum(y - b0 - b1 x)^2 + b1^2 / dQ/db0 = 0 / dQ/db1 = 0 / b1 = SSxy/(SSx + 1)",
+    "dQ/dbeta0 = 0 / dQ/dbeta1 = 0 / beta1 = b1",
+    "assume H0 is true / E(MSR) = sigma^2",
+    "H0: beta0 = 0, beta1 = 1 / under H0, E(y_i) = x_i",
+    "H0: sigma^2 = 4",
+    "Case 1: b1 > 0 / r = sqrt(R^2)",
+    "Let x0 = xbar / yhat0 = ybar",
     "Under the null hypothesis, E(MSR) = sigma^2",
     "H0: beta1 = 1 / If H0 is true, E(b1) = 1",
     "Under H0, E(b1) = sum c_i E(y_i) / = beta0 sum c_i",
@@ -74,6 +96,12 @@ PROVED = [
     "l = -n/2 ln(2 pi) - n/2 ln(sigma^2) - SSE/(2 sigma^2)",
 ]
 UNDECIDED = [
+    "let g = y_n + y_1 / V(g) = sigma^2",
+    "dQ/dbeta0 = 0 / b0 = beta0",
+    "let Q = sum(y - b0 - b1 x)^2 + b1^2 / dQ/db0 = 0 / dQ/db1 = 0 / E(b1) = beta1",
+    "if E(b1) = 0 then beta1 = 0",
+    "H0: rho = 0 / under H0, E(b1) = 0",
+    "\\frac{\\partial}{\\partial x_0} V(\\hat y_0) = 0 / x_0 = \\bar x",
     "assume xbar = 0 / assume xbar = 1 / b1 = 42",
     "H0: beta1 = 0 vs H1: beta1 != 0 / E(MSR) = sigma^2",
     "assume sum e_i = 1 / SSE = -1",
@@ -133,6 +161,8 @@ UNDECIDED = [
     "Let b* = sum a_i y_i be unbiased, so sum a_i = 0 and sum a_i x_i = 1 / Let d_i = a_i - c_i / sum c_i d_i = 0",
 ]
 UNREADABLE = [
+    "let d_i = eps_i - eps_{i-1}",
+    "let v = x_j",
     "MSE = SSE/(n-2)!",
     "SSx = 4,580 - 4,232",
     "SSR = b_1 {+ SS_{xy}}",

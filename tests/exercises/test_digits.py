@@ -53,6 +53,13 @@ def test_the_bracket_under_a_root_may_be_rounded():
     assert verdicts(version, {"1.1.se": f"{se:.4f}"}) == "right"
 
 
+def test_an_answer_that_needs_no_rounding_has_no_range():
+    for seed in range(10):
+        (question,) = stored(variant(["fit-line", "error-variance"], seed, given="sums"))["questions"]
+        exact = [it for part in question["parts"] for it in part["answers"] if it["quantity"] in ("b1", "b0")]
+        assert [it["high"] - it["low"] for it in exact] == [0, 0]
+
+
 def test_calendar_years_do_not_let_nonsense_in():
     version = variant(["sums-of-squares", "fit-line", "point-prediction", "error-variance"], table=YEARS, at=2025)
     assert verdicts(version, {"1.3.yhat": 100, "1.4.SSE": -0.5, "1.4.MSE": -0.1}) == "wrong wrong wrong"
