@@ -135,7 +135,9 @@ def with_keeps(blocks: tuple[Block, ...], of_question: bool = False) -> Iterator
         elif isinstance(following, (doc.Heading, doc.Question)):
             yield block, isinstance(block, doc.Heading)
         else:
-            is_held = index in held and not isinstance(block, doc.Answer)
+            is_held = (index in held and not isinstance(block, doc.Answer)) or (
+                not index and isinstance(block, doc.Note)
+            )
             yield block, is_held or isinstance(block, doc.Heading) or _leads(block, following)
 
 

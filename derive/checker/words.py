@@ -55,7 +55,7 @@ _OF_THE_MODEL = _words(  # the words in which the usual assumptions are put
     r"|independen\w+|identically|iid|uncorrelated|homos[ck]edastic\w*|constants?|common|equal|same|variances?|means?"
     r"|zero|expectation|fixed|known|non-?random|not (?:random|constant|all (?:equal|the same))|values?|predictors?"
     r"|responses?|observations?|full|column|rank|invertible|non-?singular|exists?|defined|intercept|design|matrix"
-    r"|null|hypothesis|contradiction"
+    r"|null|hypothesis|contradiction|there|parameters?|coefficients?|data|sample|size|measured|in|new|units"
 )
 _BY_HAND = re.compile(r"(?i)\W*(?:we|you|i|one) (?!assum|suppos|drop|omit|ha[dv]|force|fit|use a|know|remove|cent)")
 
@@ -67,7 +67,7 @@ _APART = re.compile(r"≠|[!/]=|<|\\ne|\\not|distinct|differ")
 _EVERY_ROW = re.compile(r"(?:all|every|any|each|∀)[\s}$\\,]*i\b")
 _ARBITRARY = re.compile(
     r"(?i)(?:for (?:all|any|every)|arbitrary|forall|∀)[\s}$\\,]+(?:(?:choice|set|values?) of )?"
-    r"(?:constants|weights|coefficients|\\?beta|β|[abckw](?![a-z]))"
+    r"(?:constants|weights|coefficients|[abckw](?![a-z]))|= *0\W+for (?:all|any|every)\W+(?:beta|β)"
 )
 _NAMED_IN_WORDS = re.compile(r"(?i:\blet\b)(.{1,30}?)\b(?:be|denotes?|stands? for|represents?)\b([^=]*)$")
 _UNUSUAL = _words(r"any|arbitrary|some|deviations?|cent\w+|standardi\w+|log\w*|ordered|ranks?")

@@ -33,6 +33,7 @@ _LEADS_IN += r"|slope|intercept|estimat\w+|residuals?|values?|matrix|line|consid
 _LEADS_IN += "|rearrange|differentiate|minimi[sz]e|definition|result|identity|fact|model|rule|formula|weights|terms?"
 _LEADS_IN += "|think|believe|guess|claim|show|shows|prove|partition|decomposition|shortcut|statistic|criterion|relation"
 _LEADS_IN += "|expression|property|likelihood|constraints?|conditions?|answer|here|course|solution|still|just|follows"
+_LEADS_IN += "|forces|requires|maker"
 _TRAILS = "and|which|after|is|are|this|the|we|qed|it|to|in|i|done|proved|does|cannot|\\w+ing|be|denotes?|always|unless"
 _TRAILS += "|against|versus|independently|holds?|has|have|follows|shows|says|here|too|again|only|whatever|because"
 _DENIES = re.compile(  # anywhere on the line

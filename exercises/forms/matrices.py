@@ -192,7 +192,7 @@ def inverted(study: Study, marks: int = 0) -> Iterator[Step]:
     inverse = inverse_of(study)
     assert inverse.denominator is not None
     exhibits = inverse.exhibits()
-    yield Ask("Leave the inverse as a matrix over its determinant $d$. " + DIVIDE_LAST)
+    yield Ask("Leave the inverse as a matrix over $d$, the determinant of {{ xtx }}. " + DIVIDE_LAST, xtx=X.T * X)
     yield Say(
         "Let $d$ be the determinant of {{ xtx }}. To invert, swap the diagonal, negate the rest and divide by $d$.",
         xtx=X.T * X,

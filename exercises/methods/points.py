@@ -27,13 +27,15 @@ def _inside(texts: Sequence[str], dice: Dice, reach: int) -> str:
 
 
 def _believable(study: Study, names: Sequence[str], dice: Dice) -> list[str]:
-    """Ever nearer the middle of the data, until even a wide prediction interval holds only possible values."""
+    """Ever nearer the middle, until the point is among the data and a wide interval holds only possible values."""
     dataset, judge, response = study.sample.dataset, study.judge, study.sample.variables[0]
     for reach in (40, 40, 40, 30, 30, 20, 20, 15, 10):
         texts = [_inside(dataset.data[name], dice, reach) for name in names]
         row = model.design_row(dataset, dict(zip(names, texts, strict=True)))
-        half = judge.df and widest_multiplier(judge.df) * judge.s * (1 + judge.leverage(row)) ** 0.5
-        if response.can_be(*(round(judge.predict(row) + side * half, 7) for side in (-1, 1))):
+        leverage = judge.leverage(row)
+        half = judge.df and widest_multiplier(judge.df) * judge.s * (1 + leverage) ** 0.5
+        is_among = leverage <= judge.h.max() + 1e-9
+        if is_among and response.can_be(*(round(judge.predict(row) + side * half, 7) for side in (-1, 1))):
             break
     return texts
 

@@ -8,6 +8,7 @@ from dataclasses import fields
 from datetime import date, time
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from exercises.course import Course
 from exercises.errors import InputError, did_you_mean
@@ -79,6 +80,8 @@ def load(path: Path, notify: Notify) -> Table:
     for question in questions if isinstance(questions, list) else ():
         if isinstance(question, dict) and isinstance(data := question.get("data"), dict):
             _read_data(data, path.parent, notify)
+        if path.parent == READY_MADE:  # or with one seed for the term, the exam would repeat the test's data
+            question.setdefault("redraw", crc32(path.stem.encode()) % 10**6)
     return table
 
 

@@ -66,8 +66,11 @@ def open_routes(study: Study, quantity: Symbol, formulas: Iterable[Term]) -> dic
         return all(it != goal and (it in known or f"sum({it.removesuffix('bar')})" in known) for it in names)
 
     spans = {it: held(study, it) for it in dict.fromkeys(formulas) if is_open(it)}
+    listed = set(map(name_of, spans))
     for way in filter(is_open, rearrangements(quantity.name, quantity.index, study.book[0])):
-        if way not in spans and (span := held(study, way)).meets(_about(study[quantity])):  # a root has one sign
+        if name_of(way) not in listed and (span := held(study, way)).meets(
+            _about(study[quantity])
+        ):  # a root has one sign
             spans[way] = span
     return spans
 

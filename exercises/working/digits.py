@@ -1,7 +1,7 @@
 """How many digits each number is printed to. That is settled last, since a given must serve every line that uses it.
 
 A memo copies a given as the sheet has it. A line that rests on a rounded given shows fewer decimals in its result
-sooner than make the sheet print more.
+sooner than make the sheet print more, but a later line may use only one digit of it beyond those shown.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -41,6 +41,7 @@ class Digits:
     study: Study
     columns: list[Sequence[Value]] = field(default_factory=list)  # of the sheet's tables
     _lines: list[_Line] = field(default_factory=list)
+    _needed: dict[str, int] = field(default_factory=dict)  # of a result, by the lines that use it
 
     def expect(self, part: WorkedPart, formula: Term, value: Fraction) -> None:
         """The part's next item is this calculation, on the values that its student holds now."""
@@ -50,9 +51,9 @@ class Digits:
     def settle(self, parts: Sequence[WorkedPart]) -> None:
         """Put the numbers into the lines so far, again and again while that makes a given longer."""
         study, before = self.study, None
-        while before != study.decimals:
+        while before != study.decimals | self._needed:
             self._line_up()
-            before, shortened = dict(study.decimals), self._put_in(parts)
+            before, shortened = study.decimals | self._needed, self._put_in(parts)
         study.print_to(printed := study.decimals | shortened)
         self._lines.clear()
         for part in parts if printed else ():
@@ -79,12 +80,15 @@ class Digits:
             rests_on_given = not loose.isdisjoint(names)
             most = study.course.rounding.places(line.value) if step.mistaken else study.places(step.quantity)
             least = min(most, (on_the_way if name in used else final).places(line.value)) if rests_on_given else most
+            most, least = (max(it, self._needed.get(name, 0)) for it in (most, least))
             printed = study.decimals | shortened if loose else {}
             held = {it: (value, printed.get(name_of(it), usual)) for it, (value, usual) in line.operands.items()}
             found = put_in(step.formula, line.value, range(most, least - 1, -1), held)
             for operand, decimals in zip(names, found.decimals, strict=True):
                 if operand in loose and operand in study.decimals:
                     study.decimals[operand] = max(decimals, study.decimals[operand])
+                elif decimals - 1 > shortened.get(operand, decimals):
+                    self._needed[operand] = max(decimals - 1, self._needed.get(operand, 0))
             if rests_on_given:
                 loose.add(name)
                 shortened[name] = found.places

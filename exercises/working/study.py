@@ -49,6 +49,7 @@ class Study:
     shown: set[str] = field(default_factory=set)  # the forms on the sheet so far
     known: dict[str, Span] = field(default_factory=dict)  # each with the values that its student may hold for it
     decimals: dict[str, int] = field(default_factory=dict)  # that the sheet must print of each given
+    settled: set[str] = field(default_factory=set)  # givens and their results, of which no more digits are known
     values: dict[str, Fraction] = field(default_factory=dict)
     look_ups: dict[str, LookUp] = field(default_factory=dict)
     point: tuple[Fraction, ...] = ()  # the predictors at index 0
@@ -182,6 +183,7 @@ class Study:
     def print_to(self, decimals: Mapping[str, int]) -> None:
         """From now on these are the `places` of the terms so named."""
         self._places |= decimals
+        self.settled |= decimals.keys()
 
     def _register(self, named: Named, check: float, value: Fraction | None = None) -> Named:
         """Two things that a question calls by one name are told apart by a prime."""

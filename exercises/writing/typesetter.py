@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from derive.notation import Notation
 from derive.printing import Filled, latex, name_of
 from derive.term import Num, Symbol, Term, is_op, operands, substitute
-from exercises.arithmetic.rounding import rounded
+from exercises.arithmetic.rounding import is_exact, rounded
 from exercises.story import Variable
 from exercises.working.sample import letter
 from exercises.working.steps import Cell, Value, Words
@@ -121,8 +121,11 @@ class Typesetter:
             shown = {at: it for at, it in column.items() if not (self.on_sheet and self.study.hides(it.term))}
             numbers = [(self.study[value.term], self.decimals(value)) for value in shown.values()]
             decimals = common_decimals(numbers) if numbers else 0
-            for (i, j), (value, _) in zip(shown, numbers, strict=True):
-                table[i][j] = rounded(value, decimals, pad=True)
+            for ((i, j), cell), (value, own) in zip(shown.items(), numbers, strict=True):
+                is_all_known = (
+                    not self.on_sheet and name_of(cell.term) in self.study.settled and not is_exact(value, own)
+                )
+                table[i][j] = rounded(value, own if is_all_known else decimals, pad=True)
         return table
 
 

@@ -10,6 +10,7 @@ def checked(text, **options):
 
 
 REFUTED = [
+    "Suppose there are k predictors and n observations. / F = k R^2/((n-k-1)(1 - R^2))",
     "The interval is narrowest at x0 = xbar. / yhat0 = ybar",
     "Cov(b0, b1) = xbar sigma^2/SSx, so they are correlated",
     "I think V(b1) = sigma^2/(n SSx)",
@@ -54,6 +55,7 @@ REFUTED = [
     "Cov(e_i,e_j) = -sigma^2 h_ij for all i and all j",
 ]
 PROVED = [
+    "sum (y_i - beta0 - beta1 x_i)^2 >= SSE for any beta0, beta1",
     "The errors eps_1, ..., eps_n are normal, and we may assume V(b1) = sigma^2/SSx / V(ybar) = sigma^2/n",
     "PRESS = sum (e_i/(1 - h_ii))^2",
     "Let Q = sum (y - b0 - b1 x)^2 be the sum of squared distances.",

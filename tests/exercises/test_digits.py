@@ -95,3 +95,12 @@ def test_a_column_is_printed_so_that_it_adds_up():
     thirds = [(Fraction(1, 3), 4), (Fraction(1, 3), 4), (Fraction(2, 3), 4)]  # never, at any length
     parts = [Fraction("0.12346"), Fraction("0.22346")]
     assert (common_decimals(thirds), common_decimals([(it, 4) for it in (*parts, sum(parts))])) == (4, 5)
+
+
+def test_a_line_uses_at_most_one_digit_that_the_line_before_does_not_show():
+    for seed in range(10):
+        (question,) = stored(variant(["vif"], seed, numbers="natural", given="corr"))["questions"]
+        first, *later = question["parts"][0]["working"]
+        used = re.findall(rf"{re.escape(first['printed'][:4])}\d*", " ".join(line["calculator"] for line in later))
+        assert used
+        assert max(map(len, used)) <= len(first["printed"]) + 1

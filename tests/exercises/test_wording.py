@@ -165,3 +165,11 @@ def test_a_ready_made_paper_has_round_marks_and_a_title_that_fits(name, marks):
         version = Sitting(paper, seed).variant(Student("1"))
         assert version.marks == marks
     assert "…" not in running_title(documents(version)[0])
+
+
+def test_ready_made_papers_share_no_data_under_one_seed():
+    def first_data(name):
+        paper = read_paper(load(find_paper(name), print), name)
+        return stored(Sitting(paper, "term").variant(Student("1")))["questions"][0]["data"]
+
+    assert first_data("exam") != first_data("test-1")

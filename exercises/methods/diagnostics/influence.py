@@ -101,7 +101,7 @@ def judge_leverage(study: Study, row: int) -> Iterator[Step]:
         1,
         "CA",
         high=rules.is_flagged(study, rule, row),
-        space=Say("its {{ predictor }}" if study.fit.k == 1 else "its combination of predictor values"),
+        space=Say("its value of $x$" if study.fit.k == 1 else "its combination of predictor values"),
     )
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from derive.formulas.diagnostics import cooks, deleted, standardized, studentized, studentized_deleted
+from derive.formulas.diagnostics import cooks, deleted, deleted_s, standardized, studentized, studentized_deleted
 from derive.formulas.multiple import h, p
 from derive.formulas.simple import n
 from derive.term import Abs, Eq, Op, Quantity, Symbol, Term, operands, term
@@ -49,6 +49,8 @@ def _called(study: Study, quantity: Term) -> Words | Term:
     }
     if quantity in residuals:
         return Say("the {{ name }} residual", name=residuals[quantity])
+    if quantity == deleted_s:
+        return Say("the residual standard error {{ it }} without observation $i$", it=quantity)
     return Say("Cook's distance") if quantity == cooks else quantity
 
 

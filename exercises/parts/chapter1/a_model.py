@@ -93,7 +93,7 @@ CONCEPTS = (
      "a curve or one stray point can give a high {{ R2 }}, so the residuals must be plotted"),
     ("The slope {{ beta1 }} has a sampling distribution.", False,
      "{{ beta1 }} is a fixed parameter; it is the estimator {{ b1 }} that varies between samples"),
-    ("At the same $x$, a prediction interval is wider than the confidence interval for the mean.", True,
+    ("With enough data, a prediction interval can be made as narrow as we please.", False,
      "it must also allow for the scatter of single values about the mean"),
     ("$r$ and {{ b1 }} always have the same sign.", True, "each is {{ SSxy }} divided by a positive number"),
     ("Measuring the {{ predictor }} in units half as large would change $r$.", False,

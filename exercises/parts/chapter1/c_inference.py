@@ -120,8 +120,11 @@ def slope_test(study: Study, alpha: Alpha = None, tail: Side = "two", null: Null
             amount=amount(study, value, study.sample.variables[0], True, 12),
         )
     else:
-        moves = {"two": "changes linearly", "upper": "rises", "lower": "falls"}[side]
-        claim = Say("the mean {{ response }} {{ moves }} with the {{ predictor }}", moves=moves)
+        claim = Say(
+            "the mean {{ response }} {% if side == 'two' %}changes linearly with the {{ predictor }}{% else %}"
+            "{{ 'rises' if side == 'upper' else 'falls' }} as the {{ predictor }} rises{% endif %}",
+            side=side,
+        )
     yield Ask(
         "Use a $t$ test at the {{ level }} level to decide whether {{ claim }}.", level=percent(alpha), claim=claim
     )

@@ -161,8 +161,8 @@ def _classify_by_eye(study: Study, row: int) -> Iterator[Step]:
         masked=influential and rules.studentized_deleted_sizes(study)[row - 1] > OFF_TREND,
     )
     yield Say(
-        "It {% if remote %}has high leverage: its {{ predictor }} is far from{% else %}does not have high leverage: "
-        "its {{ predictor }} is not far from{% endif %} the others.",
+        "It {% if remote %}has high leverage: its value of $x$ is far from{% else %}does not have high leverage: "
+        "its value of $x$ is not far from{% endif %} the others.",
         1,
         remote=remote,
     )

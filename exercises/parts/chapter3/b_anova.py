@@ -104,7 +104,7 @@ def multiple_r_squared(study: Study) -> Iterator[Step]:
         "CA",
         share=as_percent(study, R2),
     )
-    yield Work(R2_adj, 1, also=[1 - MSE / (SST / study.named("dfT")[0])])
+    yield Work(R2_adj, 1)
     yield Say(
         "{{ R2 }} cannot fall when a predictor is added, however useless. {{ R2_adj }} divides each sum of squares by "
         "its degrees of freedom, and so charges for every predictor.",

@@ -78,7 +78,7 @@ def _run(study: Study, method: Method, enter: float | None, remove: float | None
     )
     yield Remark(
         "The ticks beside a step's deciding $F$ are for all the $F$ values of that step. Where an $F$ or a critical "
-        "value has no tick, the decision needs it to earn its own."
+        "value has no tick, give the decision's tick only if that value is shown."
     )
     yield from selection_steps(study, method, *levels)
 
@@ -142,7 +142,7 @@ def read_selection_log(
     stages = stages_of(study, method, enter, remove)
     yield Ask(
         "A program carries out {{ procedure }}. Each line of its log tests the strongest candidate to add, or the "
-        "weakest predictor to drop.",
+        "weakest predictor to drop, other than one that has just entered.",
         procedure=_procedure(method, enter, remove),
     )
     rows = [_logged(study, stage, count) for count, stage in enumerate(stages, 1)]
