@@ -38,6 +38,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Importing makes many objects and little garbage, and none needs collecting on the way out.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    if args.command in ("build", "solve", "reprint"):
+        from betahat.startup import defer_numpy_extras
+
+        defer_numpy_extras()
     from betahat.commands import run
 
     return run(args)

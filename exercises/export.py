@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from derive.printing import name_of
@@ -14,28 +16,31 @@ from exercises.paper.question import WorkedQuestion
 from exercises.paper.reading import Paper
 from exercises.paper.stat_tables import stat_tables
 from exercises.paper.variants import SetQuestion, Variant
-from exercises.working.results import Calculation, Decision, WorkedPart, marks_of
+from exercises.working.results import Calculation, Decision, Prompt, WorkedPart, marks_of
 from exercises.working.steps import values_in
 from exercises.working.tabulation import MOST_ROWS
-from exercises.writing.prompts import Prompt, options, prompts
+from exercises.writing.prompts import options, prompts
 from exercises.writing.typesetter import Typesetter
 from render import document as doc
-from render.lms import blackboard, canvas, moodle
 from render.lms.exercise import Band, Blocks, Choice, Exercise, Number, Package, Task
 
-WRITERS = {"moodle": moodle, "qti": canvas, "blackboard": blackboard}
+_WRITERS = {"moodle": "moodle", "qti": "canvas", "blackboard": "blackboard"}
 MOST_VERSIONS = 250  # the most that Blackboard advises in one upload, and plenty for any platform to draw from
 _TYPING = " Type it as a plain decimal with a point, as in -1234.56."
 
 
+def writer(platform: str) -> ModuleType:
+    return import_module(f"render.lms.{_WRITERS[platform]}")
+
+
 def items(variant: Variant, platform: str) -> list[Any]:
     """Each of the variant's questions, written for the platform."""
-    return [WRITERS[platform].version(exercise(variant, question)) for question in variant.questions]
+    return [writer(platform).version(exercise(variant, question)) for question in variant.questions]
 
 
 def package(platform: str, paper: Paper, variants: Sequence[Sequence[Any]]) -> Package:
     """The files that hold the `items` of all the variants, and notes on what the format cannot carry."""
-    files, notes = WRITERS[platform].package(paper.front.title, list(zip(*variants[:MOST_VERSIONS], strict=True)))
+    files, notes = writer(platform).package(paper.front.title, list(zip(*variants[:MOST_VERSIONS], strict=True)))
     if len(variants) > MOST_VERSIONS:
         notes.append(f"The {platform} export draws its questions at random from the first {MOST_VERSIONS} versions.")
     return files, notes

@@ -73,6 +73,8 @@ LENGTHENING = frozenset(SPANS) - {"neg", "abs"}  # the operations whose result m
 
 
 def _places(value: float, rounding: Rounding) -> int:
+    if abs(value) >= 1 and rounding.significant <= rounding.decimals + 1:  # as most are
+        return rounding.decimals
     zeros = -math.floor(math.log10(abs(value))) - 1 if value else 0
     return min(max(rounding.decimals, zeros + rounding.significant), 290)
 
@@ -82,8 +84,7 @@ def jotted(span: Span, rounding: Rounding) -> Span:
     low, high = span
     if not math.isfinite(high - low):
         return EVERYTHING
-    size = max(-low, high)
-    scale = 10.0 ** (rounding.decimals if size >= 1 else _places(size, rounding))
+    scale = 10.0 ** _places(max(-low, high), rounding)
     if (high - low) * scale < _SLACK and abs(low * scale - round(low * scale)) < _SLACK:  # nothing to round
         return span
     return Span(low - _HALF / scale, high + _HALF / scale)
@@ -102,6 +103,8 @@ def loosened(span: Span, rounding: Rounding) -> Span:
     if not math.isfinite(high - low):
         return EVERYTHING
     scale = 10.0 ** _places(max(-low, high), rounding)
+    if low == high and round(low * scale) / scale == low:
+        return span
     for _ in range(4):
         if (down := math.ceil(low * scale - _HALF) / scale) < least:
             least = down

@@ -45,12 +45,13 @@ def _in_parallel(
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing.sharedctypes import Value
 
+    for platform in set(job.formats).intersection(PLATFORMS):
+        import_module("exercises.export").writer(platform)  # once, for workers that fork
     ticks: Any = Value("i")
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(ticks,))
     try:
         futures = [pool.submit(_in_worker, job, number, group) for number, group in enumerate(groups)]
-        exports = not set(job.formats).isdisjoint(PLATFORMS)
-        for needed_next in ("exercises.marking", *["render.pages"] * bool(job.engine), *["exercises.export"] * exports):
+        for needed_next in ("exercises.marking", *["render.pages"] * bool(job.engine)):
             import_module(needed_next)
         for future in futures:
             while not wait([future], timeout=0.2).done:

@@ -63,7 +63,8 @@ def _grid(variable: Variable, usual: tuple[int, int], wanted: int, needed: int, 
     """The longest power of ten that leaves the span wanted. A fourth digit is used only to reach the span needed."""
     low, high = _bounds(variable, usual)
     finest = max(Fraction(1, 10 ** (12 if variable.decimals is None else variable.decimals)), CENT * friendly)
-    step, grid = Fraction(10**12), Grid(Fraction(1), 0, 0)
+    digits = min(len(str(int(max(abs(low), abs(high))))), 12)
+    step, grid = max(Fraction(10**digits), finest), Grid(Fraction(1), 0, 0)
     while step >= finest:
         if grid.span >= needed and max(abs(low), abs(high)) > (MOST + 1) * step:
             break

@@ -38,7 +38,7 @@ def allowed(study: Study, span: Span) -> Span:
 
 def possible(study: Study, quantity: Term, formula: Term | None) -> tuple[int | None, int | None] | None:
     """The least and the most that it can be, whatever the data."""
-    name, value = name_of(quantity), study[quantity]
+    name, value = name_of(quantity), float(study[quantity])
     for least, most in _bounds(name):
         if (least is None or least <= value) and (most is None or value <= most):
             return least, most

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from derive.printing import name_of
 from derive.term import Op, Term, operands
-from exercises.arithmetic.calculator import Operand, put_in
+from exercises.arithmetic.calculator import Operand, Substitution, put_in
 from exercises.arithmetic.rounding import Rounding, is_exact, rounded
 from exercises.working.results import Calculation, Item, WorkedPart
 from exercises.working.steps import Value, values_in
@@ -20,12 +20,12 @@ from exercises.working.tabulation import common_decimals
 ENOUGH = Rounding(2, 7)  # for a large given, which a student has to key in
 
 
-def given_decimals(study: Study, term: Term, beside: Sequence[Value] = ()) -> int:
+def given_decimals(study: Study, term: Term, largest: Term | None = None) -> int:
     """To begin with. In a column of one quantity the largest value sets them for all."""
     if is_exact(study[term], usual := study.places(term)):
         return usual
-    largest = max((it.term for it in beside), key=lambda it: abs(study[it]), default=term)
-    return min(study.course.rounding.places(study[largest]), ENOUGH.places(study[largest]))
+    size = study[largest or term]
+    return min(study.course.rounding.places(size), ENOUGH.places(size))
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,14 @@ class _Line:
     place: int
     value: Fraction
     operands: dict[Term, Operand]
+    tried: dict[object, Substitution] = field(default_factory=dict)  # most lines are the same in each round
+
+    def put_in(self, formula: Term, places: range, printed: Mapping[str, int]) -> Substitution:
+        decimals = [printed.get(name_of(it), usual) for it, (_, usual) in self.operands.items()]
+        if (key := (places, *decimals)) not in self.tried:
+            held = {it: (value, own) for (it, (value, _)), own in zip(self.operands.items(), decimals, strict=True)}
+            self.tried[key] = put_in(formula, self.value, places, held)
+        return self.tried[key]
 
 
 @dataclass
@@ -51,9 +59,10 @@ class Digits:
     def settle(self, parts: Sequence[WorkedPart]) -> None:
         """Put the numbers into the lines so far, again and again while that makes a given longer."""
         study, before = self.study, None
+        used = set(map(name_of, self._used(parts))) if study.decimals else set()
         while before != study.decimals | self._needed:
             self._line_up()
-            before, shortened = study.decimals | self._needed, self._put_in(parts)
+            before, shortened = study.decimals | self._needed, self._put_in(used)
         study.print_to(printed := study.decimals | shortened)
         self._lines.clear()
         for part in parts if printed else ():
@@ -67,11 +76,10 @@ class Digits:
             for name in study.decimals.keys() & {name_of(it.term) for it in column}:
                 study.decimals[name] = max(study.decimals[name], common)
 
-    def _put_in(self, parts: Sequence[WorkedPart]) -> dict[str, int]:
+    def _put_in(self, used: set[str]) -> dict[str, int]:
         """Returns the decimals of the results that rest on a rounded given."""
         study, shortened = self.study, dict[str, int]()
         loose = {name for name, decimals in study.decimals.items() if not is_exact(study.values[name], decimals)}
-        used = set(map(name_of, self._used(parts))) if loose else set()
         on_the_way, final = Rounding(2, study.course.decimals + 1), study.course.final_rounding
         for line in self._lines:
             step = line.items[line.place]
@@ -81,9 +89,7 @@ class Digits:
             most = study.course.rounding.places(line.value) if step.mistaken else study.places(step.quantity)
             least = min(most, (on_the_way if name in used else final).places(line.value)) if rests_on_given else most
             most, least = (max(it, self._needed.get(name, 0)) for it in (most, least))
-            printed = study.decimals | shortened if loose else {}
-            held = {it: (value, printed.get(name_of(it), usual)) for it, (value, usual) in line.operands.items()}
-            found = put_in(step.formula, line.value, range(most, least - 1, -1), held)
+            found = line.put_in(step.formula, range(most, least - 1, -1), study.decimals | shortened if loose else {})
             for operand, decimals in zip(names, found.decimals, strict=True):
                 if operand in loose and operand in study.decimals:
                     study.decimals[operand] = max(decimals, study.decimals[operand])
@@ -92,7 +98,8 @@ class Digits:
             if rests_on_given:
                 loose.add(name)
                 shortened[name] = found.places
-            line.items[line.place] = replace(step, result=found.result, numbers=found.numbers)
+            if step.numbers is not found.numbers:
+                line.items[line.place] = replace(step, result=found.result, numbers=found.numbers)
         return shortened
 
     def _used(self, parts: Sequence[WorkedPart]) -> Iterator[Term]:

@@ -18,6 +18,13 @@ class Slipped(NamedTuple):
     accepted: Span
 
 
+class Prompt(NamedTuple):
+    """What an answer is called beside its box on a screen."""
+
+    words: str
+    tex: str = ""
+
+
 @dataclass(frozen=True)
 class Calculation:
     quantity: Term
@@ -60,6 +67,7 @@ class WorkedPart:
     items: list[Item] = field(default_factory=list)
     givens: list[Term] = field(default_factory=list)  # earlier results that the sheet hands over
     repeats: list[str] = field(default_factory=list)  # asked for here, though an earlier part had to find them
+    prompts: dict[str, Prompt] = field(default_factory=dict)  # by field, once they have been asked for
     show_that: Calculation | None = None  # a restart point: the sheet prints this result
 
     @property

@@ -176,5 +176,7 @@ def values_in(exhibit: object) -> Iterable[Value]:
             yield from values_in([exhibit.head, exhibit.rows, exhibit.foot, exhibit.caption])
         case Items(items=inner) | Printout(sections=inner) | (list() | tuple() as inner):
             for item in inner:
-                if not isinstance(item, str | Term):
+                if isinstance(item, Value):
+                    yield item
+                elif not isinstance(item, (str, Term, int)):
                     yield from values_in(item)

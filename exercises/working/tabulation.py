@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from derive.term import Num, Term
-from exercises.arithmetic.rounding import exact_decimals, rounded
+from exercises.arithmetic.rounding import exact_decimals, is_exact, rounded
 from exercises.working.steps import Cell, Value
 from exercises.working.study import Study
 
 MOST_ROWS = 40
+MOST_PARTS = 7  # of a total that a reader would check by eye
 Place = tuple[int, int]  # a row and a column
 
 
@@ -38,7 +39,7 @@ def common_decimals(column: Sequence[tuple[Fraction, int]]) -> int:
     """The most that any value is printed to, and more if the last is their total and would not seem to be."""
     least = max(len(rounded(value, decimals).text.partition(".")[2]) for value, decimals in column)
     *parts, total = (value for value, _ in column)
-    if len(parts) < 2 or sum(parts) != total:
+    if not 2 <= len(parts) <= MOST_PARTS or all(is_exact(it, least) for it in parts) or sum(parts) != total:
         return least
     adding_up = (
         decimals

@@ -77,16 +77,18 @@ class Worksheet:
         return part
 
     def show(self, step: OnSheet) -> None:
-        study, beside = self.study, dict[Term, Sequence[Value]]()
+        study, largest = self.study, dict[Term, Term]()
         for of_one_kind, values in _columns(step.exhibit):
             if column := [it for it in values if not study.hides(it.term)]:
                 self.digits.columns.append(column)
-                beside |= {it.term: column for it in column if of_one_kind}
+            if column and of_one_kind:
+                terms = [it.term for it in column]
+                largest |= dict.fromkeys(terms, max(terms, key=lambda it: abs(float(study[it]))))
         for value in values_in(step.exhibit):
             if isinstance(value.term, Symbol) or value.leaving is not None or is_op(value.term, "matrix", "sum"):
                 for operand in operands(value.term):
                     if operand not in (value.leaving or ()) and not study.hides(operand):
-                        decimals = given_decimals(study, operand, beside.get(operand, ()))
+                        decimals = given_decimals(study, operand, largest.get(operand))
                         self.give(operand, {name_of(operand)}, max(decimals, value.decimals or 0))
             else:
                 study.places(value.term)  # now, while data on which it is undefined can still be refused

@@ -7,11 +7,10 @@ F(x2 | x1) which predictor entered first.
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from derive.printing import name_of
 from derive.term import Symbol, Term
-from exercises.working.results import Calculation, Decision, WorkedPart
+from exercises.working.results import Calculation, Decision, Prompt, WorkedPart
 from exercises.working.steps import OnSheet, Words, values_in
 from exercises.writing.typesetter import Typesetter
 
@@ -19,15 +18,17 @@ _ORDINALS = {1: "st", 2: "nd", 3: "rd"}
 _THREE_WAY = ("reject", "do not reject", "inconclusive")
 
 
-class Prompt(NamedTuple):
-    words: str
-    tex: str = ""
-
-
 def prompts(part: WorkedPart, setter: Typesetter) -> dict[str, Prompt]:
+    part.prompts = part.prompts or _told_apart(part, setter)
+    return part.prompts
+
+
+def _told_apart(part: WorkedPart, setter: Typesetter) -> dict[str, Prompt]:
     """By field. Those that would read alike are told apart by their order."""
     shown = [item.exhibit for item in part.items if isinstance(item, OnSheet)]
-    named = {*_named(shown), *(name_of(value.term) for value in values_in(shown) if setter.study.hides(value.term))}
+    named = set(_named(shown))
+    if setter.study.withheld:
+        named |= {name_of(value.term) for value in values_in(shown) if setter.study.hides(value.term)}
     plain = {answer.field: _prompt(answer, named, setter) for answer in part.answers}
     counts, seen, found = Counter(plain.values()), Counter[Prompt](), {}
     for field, prompt in plain.items():

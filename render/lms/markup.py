@@ -27,8 +27,10 @@ _STYLES = {
     "formula": "margin-right:.8em",
     "reason": "margin-left:1em",
 }
+XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 _TABLE = '<table border="1" cellpadding="4" style="border-collapse:collapse;width:auto">'
 _TICKS = re.compile(r'<span class="ticks">(?:<span class="tick">[^<]*</span>)*</span>')
+_CLASS = re.compile(r' class="([^"]*)"')
 _GAP = re.compile(r'<span class="blank"[^>]*></span>')
 _OPEN, _CLOSE = "\x02", "\x03"  # round a formula; no text holds a control character
 # What would open a formula, a file's address or a cloze field if it stood in text. A word joiner breaks it unseen.
@@ -99,8 +101,9 @@ class Markup:
         if not blocks:
             return ""
         html = _GAP.sub("_" * 20, _TICKS.sub("", html_fragment(blocks, self.math, self._image)))
-        html = re.sub(r' class="([^"]*)"', lambda classes: _styled(classes[1]), html)
-        html = html.replace(' scope="col"', "").replace("<table>", _TABLE)
+        pieces = _CLASS.split(html)
+        pieces[1::2] = map(_styled, pieces[1::2])
+        html = "".join(pieces).replace(' scope="col"', "").replace("<table>", _TABLE)
         return _inert(re.sub(r"<(/?)h[23]>", r"<\1h4>", html))
 
     def inline(self, rich: doc.Rich) -> str:
@@ -138,4 +141,4 @@ def add(parent: Element, path: str, text: str | None = None, /, **attributes: st
 
 def xml_bytes(root: Element) -> bytes:
     indent(root, " ")
-    return b'<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, encoding="unicode").encode() + b"\n"
+    return f"{XML_DECLARATION}\n{tostring(root, encoding='unicode')}\n".encode()

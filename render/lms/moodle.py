@@ -5,11 +5,11 @@ from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, tostring
 
 from render import document as doc
 from render.lms.exercise import Band, Choice, Exercise, Number, Package, Task, counted, digits, listed
-from render.lms.markup import Markup, add, numbered, plain_text, reference_html, xml_bytes
+from render.lms.markup import XML_DECLARATION, Markup, add, numbered, plain_text, reference_html
 
 _FILES = "@@PLUGINFILE@@/"
 _UNMARKED = "Words, plots and working are not marked here: compare yours with the solution afterwards."
@@ -18,7 +18,7 @@ _UNMARKED = "Words, plots and working are not marked here: compare yours with th
 @dataclass(frozen=True)
 class Version:
     title: str
-    element: Element
+    xml: str  # written here, where a class's versions are shared among the cores
     left_out: tuple[tuple[str, int], ...]  # each part's marks in words, for which a cloze question has no field
 
 
@@ -77,16 +77,18 @@ def version(exercise: Exercise) -> Version:
         add(question, "attachments", "1")
         _add_html(question, "graderinfo", solution, memo)
     return Version(
-        exercise.title, question, tuple((it.number, it.in_words) for it in tasks if it.in_words and is_cloze)
+        exercise.title,
+        tostring(question, encoding="unicode"),
+        tuple((it.number, it.in_words) for it in tasks if it.in_words and is_cloze),
     )
 
 
 def package(title: str, questions: Sequence[Sequence[Version]]) -> Package:
-    quiz = Element("quiz")
+    quiz = [XML_DECLARATION, "<quiz>"]
     for versions in questions:
         names = (plain_text(name).replace("/", "∕").replace("<", "‹") or "Paper" for name in (title, versions[0].title))
-        add(add(quiz, "question", type="category"), "category/text", "/".join(["$course$", "top", *names]))
-        quiz.extend(it.element for it in versions)
+        add(category := Element("question", type="category"), "category/text", "/".join(["$course$", "top", *names]))
+        quiz += [tostring(category, encoding="unicode"), *(it.xml for it in versions)]
     notes = ["Moodle cannot follow an error through: each number is marked against the key alone."]
     if left_out := [entry for versions in questions for entry in versions[0].left_out]:
         numbers, marks = zip(*left_out, strict=True)
@@ -94,4 +96,4 @@ def package(title: str, questions: Sequence[Sequence[Version]]) -> Package:
             "Moodle's cloze questions have no field for words, plots or working, so the quiz lacks "
             f"{counted(sum(marks))} of the paper, in {listed(numbers)}."
         )
-    return {"moodle.xml": xml_bytes(quiz)}, notes
+    return {"moodle.xml": "\n".join([*quiz, "</quiz>\n"]).encode()}, notes

@@ -180,7 +180,8 @@ def alone(box):
 
 
 def test_a_cloze_field_escapes_what_would_end_it():
-    text = moodle.version(alone(Choice("c", (), 1, ("a}#b", "c~d\\"), "a}#b"))).element.findtext("questiontext/text")
+    version = moodle.version(alone(Choice("c", (), 1, ("a}#b", "c~d\\"), "a}#b")))
+    text = ElementTree.fromstring(version.xml).findtext("questiontext/text")
     assert FIELD.findall(text) == [("1", "MULTICHOICE", r"=a\}\#b~%0%c∼d∖")]
 
 
