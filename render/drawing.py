@@ -115,6 +115,9 @@ def _wrapped(text: str, room: float) -> tuple[list[str], float]:
     """An axis's title on at most three lines, and the size at which they fit."""
     if text_width(text) * TITLES <= room:
         return [text] if text else [], TITLES
+    name, bracket, unit = text.rpartition(" (")
+    if bracket and max(text_width(name), text_width(bracket + unit)) * TITLES <= room:
+        return [name, "(" + unit], TITLES
     lines = textwrap.wrap(text, max(int(room / TITLES / 0.5), len(text) * 2 // 5)) or [""]
     return lines, round(min(TITLES, room / max(1, *map(text_width, lines))), 1)
 
