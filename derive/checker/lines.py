@@ -21,7 +21,7 @@ from derive.notation import Notation
 from derive.one_predictor import ONE_PREDICTOR
 from derive.printing import LATEX, UNICODE
 from derive.proof import Prose, say
-from derive.reader import Reading, Statement, Unreadable, read
+from derive.reader import MAX_LENGTH, Reading, Statement, Unreadable, read
 from derive.structure import letters
 from derive.term import is_op
 
@@ -199,9 +199,10 @@ def _with_model(line: Line | None, passage: Passage, before: Ground, after: Grou
 def judge_passage(passage: Passage, state: State) -> tuple[Line | None, tuple[Shown, ...], State]:
     """No Line for a passage that is all words. Also the chains that it writes or extends, and the state after it."""
     before = state.ground
-    wording, ground = wording_of(passage.text), told(passage.text, before)
+    words = passage.text[:MAX_LENGTH]  # the reader is about to refuse a longer line
+    wording, ground = wording_of(words), told(words, before)
     carried = before.wording if re.match(r"[\s&$]*(?:[=≤≥<>]|\\[lg]e)", passage.text) else before.standing
-    standing = before.standing.joined(lasting(wording, passage.text))
+    standing = before.standing.joined(lasting(wording, words))
     state = replace(state, ground=replace(ground, standing=standing, wording=wording.joined(carried)))
     if wording.several:
         state = replace(state, setting=replace(state.setting, general=True))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from derive.checker.questions import Ground, Wording
 from derive.checker.variants import ORIGIN
-from derive.reader import MAX_LENGTH, is_free
+from derive.reader import is_free
 from derive.structure import letters
 
 
@@ -81,7 +81,6 @@ def _has_strange_condition(text: str) -> bool:
 
 
 def wording_of(text: str) -> Wording:
-    text = text[:MAX_LENGTH]
     is_strange = _has_strange_condition(text)
     return Wording(
         other_errors=is_strange or bool(_OTHER_ERRORS.search(text)),
@@ -125,7 +124,6 @@ def _renamed(text: str) -> set[str]:
 
 def told(text: str, ground: Ground) -> Ground:
     """With what the words say of the model from here on. Only a plain directive switches it."""
-    text = text[:MAX_LENGTH]
     ground = replace(ground, renamed=ground.renamed | _renamed(text))
     if _AFRESH.search(text):  # what was assumed of the student's own letters is no special case
         ground = replace(ground, assumed=tuple(it for it in ground.assumed if any(map(is_free, letters(it)))), rows=())

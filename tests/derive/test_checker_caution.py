@@ -163,6 +163,7 @@ UNDECIDED = [
     "Let b* = sum a_i y_i be unbiased, so sum a_i = 0 and sum a_i x_i = 1 / Let d_i = a_i - c_i / sum c_i d_i = 0",
 ]
 UNREADABLE = [
+    "if " * 400,
     "let d_i = eps_i - eps_{i-1}",
     "let v = x_j",
     "MSE = SSE/(n-2)!",
