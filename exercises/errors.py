@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_LISTED = 8
+
 
 class InputError(ValueError):
     """Bad input. The message names the file, the place and the remedy."""
@@ -14,6 +16,12 @@ class VerificationError(RuntimeError):
 
 class Unsuitable(Exception):
     """These data would make a poor question, for the reason given. Another draw may do."""
+
+
+def some(items: Iterable[str]) -> str:
+    """As many as a message has room for, and a count of the rest."""
+    listed = list(items)
+    return ", ".join(listed[:_LISTED]) + f" and {len(listed) - _LISTED} more" * (len(listed) > _LISTED)
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

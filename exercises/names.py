@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from exercises.errors import InputError
+from exercises.errors import InputError, some
 from exercises.tables import Student
 from render.errors import RenderError
 
@@ -19,9 +19,8 @@ def naming_unprintable(students: Sequence[Student], engine: str) -> Iterator[Non
         lacking = set(unprintable(" ".join(f"{it.id} {it.name}" for it in students), engine)) if engine else set()
         if not (whose := [f"{it.name} (id {it.id})".strip() for it in students if lacking & set(it.id + it.name)]):
             raise
-        listed = ", ".join(whose[:8]) + f" and {len(whose) - 8} more" * (len(whose) > 8)
         other = "--format html" if unprintable("".join(lacking), "typst") else "--engine typst"
         raise InputError(
-            f"{engine} has no font for the name of {listed}. Use {other}, or spell it in Latin letters in the class "
-            "list and build again: a name changes nobody's data."
+            f"{engine} has no font for the name of {some(whose)}. Use {other}, or spell it in Latin letters in the "
+            "class list and build again: a name changes nobody's data."
         ) from None

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import tomlkit
@@ -17,6 +16,7 @@ from betahat.web.pages import Download
 from exercises.build import build
 from exercises.errors import InputError
 from exercises.paper.files import Table, parse, ready_made
+from exercises.paper.new import inline
 from exercises.paper.own_words import formulas
 from exercises.paper.reading import Paper, read_paper
 from exercises.paper.variants import Sitting, Variant
@@ -53,21 +53,11 @@ def safe_paper(table: Table) -> Paper:
     return paper
 
 
-def _inline(value: Any) -> Any:
-    if isinstance(value, dict):
-        (table := tomlkit.inline_table()).update({key: _inline(it) for key, it in value.items()})
-        return table
-    if isinstance(value, list):
-        (array := tomlkit.array()).extend(map(_inline, value))
-        return array
-    return value
-
-
 def as_toml(table: Table) -> str:
     """As a lecturer would write it: a block to a question."""
 
     def lines(entries: Table) -> str:
-        return tomlkit.dumps({key: _inline(value) for key, value in entries.items() if key != "question"})
+        return tomlkit.dumps({key: inline(value) for key, value in entries.items() if key != "question"})
 
     return "\n".join([lines(table), *(f"[[question]]\n{lines(it)}" for it in table.get("question", ()))]).lstrip()
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import dropwhile, groupby, pairwise, takewhile
 from typing import Literal, TypeAlias
 
-from derive.reader.grammar import depths
-from derive.reader.tokens import CLOSING, ENDS_OPERAND, OPENING, TIGHT, WIDE, Token
+from derive.reader.tokens import CLOSING, ENDS_OPERAND, OPENING, TIGHT, WIDE, Token, depths
 from derive.reader.typed import Unreadable
 
 # An assumption lasts, and a condition is for its own line. A case, such as x = x̄, is a condition if it can be one.

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import lark
 from lark.lexer import Lexer
 
-from derive.reader.tokens import CLOSING, ENDS_OPERAND, OPENING, Token
+from derive.reader.tokens import CLOSING, ENDS_OPERAND, OPENING, Token, depths
 from derive.reader.typed import Unreadable
 
 MAX_NESTING = 12
@@ -58,11 +58,6 @@ def _frozen(node: Any) -> Any:
 
 def first_token(tree: Tree) -> Token:
     return tree if isinstance(tree, Token) else first_token(tree.children[0])
-
-
-def depths(tokens: Sequence[Token]) -> list[int]:
-    """How many brackets are open after each token."""
-    return list(accumulate((token.kind in OPENING) - (token.kind in CLOSING) for token in tokens))
 
 
 def _expected(found: Token | None, before: Sequence[Token]) -> str:

@@ -14,13 +14,13 @@ from derive.printing import latex, plain, unicode
 from derive.reader.characters import LENT, canonical
 from derive.reader.choices import Choices, every
 from derive.reader.clauses import Clause, Role, Tokens, clauses_of
-from derive.reader.grammar import Branch, depths, parse
+from derive.reader.grammar import Branch, parse
 from derive.reader.hypotheses import stated_null
 from derive.reader.lexicon import ESTIMATE_OF, OWN, is_free, spelling, split, tex_of
 from derive.reader.products import free_indices
 from derive.reader.shapes import sized
 from derive.reader.terms import Builder
-from derive.reader.tokens import NULL, Letter, Token, tokens_of
+from derive.reader.tokens import NULL, Letter, Token, depths, tokens_of
 from derive.reader.typed import Typed, Unreadable
 from derive.reader.vocabulary import Vocabulary, weights
 from derive.structure import SCALAR, Undecided, letters, shape_of, subterms

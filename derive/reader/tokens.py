@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from derive.reader.characters import BAR, BOLD, FRAC, HAT, LENT, LETTER, MARKS, ROW, TILDE, canonical
 from derive.reader.spellings import ACRONYMS, FUNCTIONS, SOURCES, spelt
@@ -125,11 +126,14 @@ def _differentials(tokens: list[Token]) -> list[Token]:
     return [replace(token, kind="PARTIAL") if divides and token.letter in plain else token for token in tokens]
 
 
+def depths(tokens: Sequence[Token]) -> list[int]:
+    """How many brackets are open after each token."""
+    return list(accumulate((token.kind in OPENING) - (token.kind in CLOSING) for token in tokens))
+
+
 def _check_numbers(tokens: list[Token]) -> None:
     """Outside brackets, 4,580 and 1 000 and 2 x 3 would each be read as something that was not meant."""
-    depth = 0
-    for at, token in enumerate(tokens):
-        depth += (token.kind in OPENING) - (token.kind in CLOSING)
+    for at, (token, depth) in enumerate(zip(tokens, depths(tokens), strict=True)):
         if token.kind == "NUMBER" and not depth and (at == 0 or tokens[at - 1].kind not in ("POWER", "COMMA")):
             written = "".join(" " * (it.gap != TIGHT) + it.text + it.letter.subscript for it in tokens[at + 1 : at + 4])
             if re.match(r",\d+(?![\d,])| \d{3}| x \d", written):

@@ -90,11 +90,16 @@ def jotted(span: Span, rounding: Rounding) -> Span:
     return Span(low - _HALF / scale, high + _HALF / scale)
 
 
+def applied(op: str, operands: list[Span], rounding: Rounding, is_part: bool) -> Span:
+    """One operation, alike for the ranges in a key and for following a student's own values through."""
+    span: Span = SPANS[op](*operands)
+    return jotted(span, rounding) if is_part and op in LENGTHENING else span
+
+
 def span_of(formula: Term, look_up: Callable[[Term], Span], rounding: Rounding, is_part: bool = False) -> Span:
     if not isinstance(formula, Op) or formula.op == "sum":
         return point(formula.value) if isinstance(formula, Num) else look_up(formula)
-    span: Span = SPANS[formula.op](*[span_of(part, look_up, rounding, True) for part in formula.args])
-    return jotted(span, rounding) if is_part and formula.op in LENGTHENING else span
+    return applied(formula.op, [span_of(part, look_up, rounding, True) for part in formula.args], rounding, is_part)
 
 
 def loosened(span: Span, rounding: Rounding) -> Span:

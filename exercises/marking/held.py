@@ -6,7 +6,7 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from exercises.arithmetic.rounding import Rounding
-from exercises.arithmetic.spans import LENGTHENING, SPANS, Span, hull, jotted
+from exercises.arithmetic.spans import Span, applied, hull
 
 MOST_WAYS = 256  # of combining a formula's operands; only a script full of blanks and errors comes near it
 _NONE = frozenset[str]()
@@ -26,8 +26,7 @@ def _names(formula: Any) -> list[str]:
 
 def _span(formula: Any, operands: Mapping[str, Held], rounding: Rounding, is_part: bool = False) -> Span:
     if isinstance(formula, list):
-        span: Span = SPANS[formula[0]](*[_span(part, operands, rounding, True) for part in formula[1:]])
-        return jotted(span, rounding) if is_part and formula[0] in LENGTHENING else span
+        return applied(formula[0], [_span(part, operands, rounding, True) for part in formula[1:]], rounding, is_part)
     return operands[formula].span if isinstance(formula, str) else Span(formula, formula)
 
 

@@ -2,19 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 
 from exercises.errors import InputError
 from exercises.key import Record
 from exercises.tables import Table
 from exercises.tables.class_list import id_columns, rival_ids
-
-_LISTED = 8
-
-
-def some(items: Iterable[str]) -> str:
-    listed = list(items)
-    return ", ".join(listed[:_LISTED]) + f" and {len(listed) - _LISTED} more" * (len(listed) > _LISTED)
 
 
 def _loose(id: str) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from exercises.errors import InputError
+from exercises.errors import InputError, some
 from exercises.key import Record
 from exercises.marking.entries import numbers_in
 from exercises.marking.question import Mark, mark_question
-from exercises.marking.roll import Roll, id_column, some
+from exercises.marking.roll import Roll, id_column
 from exercises.marking.versions import VERSION, version_cell
 from exercises.tables import Student, Table, is_missing, write_csv
 

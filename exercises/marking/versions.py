@@ -7,10 +7,10 @@ from math import isclose
 from pathlib import Path
 from typing import NamedTuple
 
-from exercises.errors import InputError
+from exercises.errors import InputError, some
 from exercises.key import Record, key_path, read_key
 from exercises.marking.entries import numbers_in
-from exercises.marking.roll import Roll, id_column, some
+from exercises.marking.roll import Roll, id_column
 from exercises.tables import Table
 
 VERSION = "version"

@@ -9,7 +9,7 @@ from exercises.fitting.fit import Fit
 from exercises.story import Variable
 from exercises.working.steps import Remark
 from exercises.working.study import Study
-from render.plot import Curve, Plot, Point, Points, Rule
+from render.plot import Curve, Plot, Point, Points
 
 MOST_POINTS = 600
 PLOT_TICKS = Remark("One tick is for labelled axes with even scales, and one for the points.")
@@ -68,14 +68,3 @@ def on_scale_of_y(study: Study, name: str, change: bool = False) -> str:
 
 def residual_label(study: Study) -> str:
     return on_scale_of_y(study, "residual", change=True)
-
-
-def residual_plot(study: Study) -> Plot:
-    """Against x for one predictor, and else against the fitted values."""
-    fit = study.fit
-    xs, label = fit.fitted, on_scale_of_y(study, "fitted value")
-    if fit.k == 1:
-        xs, label = list(fit.design.predictors[0].values), study.sample.variables[1].label
-    return Plot(
-        (Rule(0), Points(pairs(xs, fit.e))), label, residual_label(study), f"Plot of the residuals against {label}."
-    )

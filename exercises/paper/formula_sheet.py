@@ -1,7 +1,6 @@
 """The formulas of the chapters that a paper calculates in, less those that it asks students to derive."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from derive.formulas import diagnostics, multiple, simple
 from derive.formulas.multiple import X, Y, b, k
@@ -14,6 +13,7 @@ from exercises.paper.own_words import inlines
 from exercises.paper.question import WorkedQuestion
 from exercises.paper.schema import Prove
 from exercises.paper.variants import Variant
+from exercises.writing.typesetter import spelling_for
 from render import document as doc
 
 
@@ -72,9 +72,8 @@ def formula_sheet(variant: Variant) -> tuple[doc.Block, ...]:
     course, derived = variant.paper.course, _derived(variant)
     worked = [part for it in variant.questions if isinstance(it, WorkedQuestion) for part in it.parts if part.answers]
     chapters = {catalogue.find_part(part.id, "").chapter for part in worked}
-    spelling, one_predictor = course.spelling, chapters <= {1, 2}
-    if one_predictor:
-        spelling = replace(spelling, symbols=(("R2", "r^2"), *spelling.symbols))
+    one_predictor = chapters <= {1, 2}
+    spelling = spelling_for(course.spelling, one_predictor)
     blocks: list[doc.Block] = []
     for title, needed_by, formulas in _sections(course, one_predictor):
         kept = tuple(

@@ -30,19 +30,20 @@ def chapters_of(chapters: str | Sequence[int]) -> list[int]:
     return sorted(set(found))
 
 
-def _inline(value: Any) -> Any:
+def inline(value: Any) -> Any:
+    """With its tables in braces, which tomlkit would otherwise set under headings of their own."""
     if isinstance(value, dict):
-        (table := tomlkit.inline_table()).update({key: _inline(it) for key, it in value.items()})
+        (table := tomlkit.inline_table()).update({key: inline(it) for key, it in value.items()})
         return table
     if isinstance(value, list):
-        (array := tomlkit.array()).extend(map(_inline, value))
+        (array := tomlkit.array()).extend(map(inline, value))
         return array
     return value
 
 
 def _laid_out(key: str, value: Any) -> Any:
     """A question's value as a lecturer would type it."""
-    return _inline(value).multiline(len(value) > 3) if key == "parts" else _inline(value)
+    return inline(value).multiline(len(value) > 3) if key == "parts" else inline(value)
 
 
 def from_blueprint(chapters: Sequence[int], marks: int, seed: str) -> str:

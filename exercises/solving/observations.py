@@ -8,7 +8,6 @@ from derive.formulas.simple import e, h, y, yhat
 from derive.term import Symbol
 from exercises.generate import diagnose
 from exercises.methods import diagnostic_plots as drawn
-from exercises.methods import plots
 from exercises.solving import Problem
 from exercises.solving.summary import UNDEFINED
 from exercises.working.steps import Cell, Draw, Formulas, Grid, Say, Step, Work
@@ -58,7 +57,8 @@ def _plots(problem: Problem, study: Study) -> Iterator[Step]:
     found = problem.analysis
     if not found.sse:
         return
-    panel = [plots.residual_plot(study), drawn.normal_scores(study), drawn.leverages(study)]
+    residuals = drawn.residuals_against(study, 1 if study.fit.k == 1 else 0)
+    panel = [residuals, drawn.normal_scores(study), drawn.leverages(study)]
     yield Draw(
         panel + [drawn.cooks_distance(study)] * (None not in found.cooks_distance) if study.fit.k else panel[1:2]
     )

@@ -20,7 +20,7 @@ from render.document import Math, Rich
 
 
 @lru_cache(maxsize=16)
-def _spelling(notation: Notation, is_line: bool) -> Notation:
+def spelling_for(notation: Notation, is_line: bool) -> Notation:
     """One object for a class, so that each formula is printed once."""
     return replace(notation, symbols=(("R2", "r^2"), *notation.symbols)) if is_line else notation
 
@@ -35,7 +35,7 @@ class Typesetter:
 
     @cached_property
     def notation(self) -> Notation:
-        return _spelling(self.study.course.spelling, self.study.fit.k == 1 and self.study.fit.design.intercept)
+        return spelling_for(self.study.course.spelling, self.study.fit.k == 1 and self.study.fit.design.intercept)
 
     @cached_property
     def names(self) -> dict[str, object]:
