@@ -97,9 +97,10 @@ def _supposing(link: Op, is_of_every_row: bool, ground: Ground) -> Ground:
     if "ρ" in names:
         return replace(ground, is_partial=True)  # x is fixed here, so nothing ties ρ to the slope
     is_point = link.op == "=" and link.args[0] == x  # x = x̄ is one point: on every row it would leave no line to fit
-    if _is_contradicted(link, ground):  # the later premise takes over
+    if is_contradicted := _is_contradicted(link, ground):  # the later premise takes over
         ground = replace(ground, assumed=tuple(it for it in ground.assumed if not names_in(it) & names_in(link)))
-    if (is_point and is_of_every_row and not rows_of(link.args[1])) or _is_contradicted(link, ground):
+        is_contradicted = _is_contradicted(link, ground)
+    if (is_point and is_of_every_row and not rows_of(link.args[1])) or is_contradicted:
         return replace(ground, is_partial=True)  # anything at all would follow
     rows = (("i", 0),) if is_point and not is_of_every_row else ground.rows
     declared = ground.declared | names_in(*letters(link))
