@@ -170,7 +170,7 @@ def r_loses_sign(study: Study, right: Term) -> Iterator[Term]:
 
 def _sharing(study: Study, critical: Term) -> int:
     """How many statements share the level, by Bonferroni's method."""
-    return int(study.values.get(f"sharing {name_of(critical)}", 1))
+    return study.shared_by.get(name_of(critical), 1)
 
 
 @slip("critical")

@@ -46,7 +46,7 @@ def alpha_of(study: Study, confidence: float | None) -> float:
 def bonferroni(study: Study, alpha: float, count: int, df: int) -> Symbol:
     """The two-sided critical t for so many statements at once. The count is kept for the slip of forgetting it."""
     critical = study.critical("t", alpha / 2 / count, df)
-    study.values[f"sharing {critical.name}"] = Fraction(count)
+    study.shared_by[critical.name] = count
     return critical
 
 

@@ -52,6 +52,7 @@ class Study:
     settled: set[str] = field(default_factory=set)  # givens and their results, of which no more digits are known
     values: dict[str, Fraction] = field(default_factory=dict)
     look_ups: dict[str, LookUp] = field(default_factory=dict)
+    shared_by: dict[str, int] = field(default_factory=dict)  # how many statements share each Bonferroni critical value
     point: tuple[Fraction, ...] = ()  # the predictors at index 0
     _checks: dict[str, float] = field(default_factory=dict)
     _defined: dict[str, Symbol] = field(default_factory=dict)
